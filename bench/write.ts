@@ -16,7 +16,7 @@ const EXPORTS_PER_ROUND = 15_000;
 /** Node is still compiling during the first. */
 const ROUNDS = { cold: 4, warm: 9 };
 /** About what a worker takes at once. */
-const ROWS_PER_COPY = 11_000;
+const ROWS_PER_COPY = 17_000;
 
 export function benchWrite(): Promise<void> {
   return Stage.use(async (stage) => {

@@ -2,7 +2,7 @@ import { figure, verdict } from '../report';
 import type { Ledger } from './seed';
 
 const LEDGER = ['requests', 'record_keys', 'sessions', 'profiles', 'identities'];
-const ROLLUPS = ['org_days', 'member_days', 'member_months', 'profile_days', 'session_days'];
+const ROLLUPS = ['org_days', 'member_days', 'member_months', 'member_years', 'profile_days', 'session_days'];
 
 /** Tables with their indexes, as they lie on disk: vacuumed, and never rewritten. */
 export async function measureStorage({ stage }: Ledger): Promise<void> {

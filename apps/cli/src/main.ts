@@ -14,6 +14,8 @@ program
   .description('run the service, as set by environment variables')
   .option('--demo', 'also fill a separate organisation with 90 days of made-up telemetry')
   .action(async (options: { demo?: boolean }) => {
+    // Without it, GraphQL checks for a second copy of itself at every field.
+    process.env.NODE_ENV ??= 'production';
     // Loaded only here, so that the other commands start at once.
     const { serve } = await import('@tokentab/server');
     await serve(process.env, options);

@@ -40,11 +40,23 @@ export async function admit(
   address?: string,
 ): Promise<Caller> {
   const credential = isCookie(secret) ? undefined : await services.keyRing.find(secret);
-  if (!credential) {
-    if (address === undefined) throw unknownKey();
-    admitToken(services, secret, permitted.includes('OPERATOR') ? [services.operatorToken] : [], address);
-    return { role: 'OPERATOR' };
-  }
+  if (credential) return admitKey(services, credential, permitted);
+  if (address === undefined) throw unknownKey();
+  admitToken(services, secret, permitted.includes('OPERATOR') ? [services.operatorToken] : [], address);
+  return { role: 'OPERATOR' };
+}
+
+/** The same without waiting, for a key that was just used. Undefined for any other secret. */
+export function admitRemembered(
+  services: Services,
+  secret: string,
+  permitted: Permitted,
+): Credential | undefined {
+  const credential = isCookie(secret) ? undefined : services.keyRing.remembered(secret);
+  return credential && admitKey(services, credential, permitted);
+}
+
+function admitKey(services: Services, credential: Credential, permitted: Permitted): Credential {
   if (!credential.active)
     throw new KeyRefusal('UNAUTHENTICATED', 'The key was revoked or rotated.', credential);
   return withinRights(services, credential, permitted);

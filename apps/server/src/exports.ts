@@ -59,28 +59,36 @@ export function acceptExport(
   const { names, inbox, metrics } = services;
   const store = ({ admitted, refused, cause = '' }: Screened): Promise<Buffer> =>
     // Not awaited: a suspended function would keep the records alive, for the garbage collector to copy.
-    inbox.accept(credential, admitted).then(async () => {
+    inbox.accept(credential, admitted).then(() => {
       metrics.acceptedExports.inc();
       metrics.acceptedRecords.inc(Math.max(taken - refused, 0));
-      if (rejected > 0) await refuseRecords(services, credential, 'BAD_RECORDS', causes[0] ?? '', rejected);
-      if (refused === 0) return encodeExportReply(encoding, signal, rejected, causes);
-      await refuseRecords(services, credential, 'TOO_MANY_NAMES', cause, refused);
-      return encodeExportReply(encoding, signal, rejected + refused, [cause, ...causes]);
+      const answer = encodeExportReply(
+        encoding,
+        signal,
+        rejected + refused,
+        refused > 0 ? [cause, ...causes] : causes,
+      );
+      if (rejected + refused === 0) return answer;
+      return Promise.all([
+        refuseRecords(services, credential, 'BAD_RECORDS', causes[0] ?? '', rejected),
+        refuseRecords(services, credential, 'TOO_MANY_NAMES', cause, refused),
+      ]).then(() => answer);
     });
   return names.knowsAll(credential.orgId, records)
     ? store({ admitted: records, refused: 0 })
     : names.screen(credential.orgId, records).then(store);
 }
 
-function refuseRecords(
+async function refuseRecords(
   { metrics, refusals }: Services,
   credential: Credential,
   cause: RefusalCause,
   message: string,
   count: number,
 ): Promise<void> {
+  if (count === 0) return;
   metrics.refusedRecords.inc({ cause }, count);
-  return refusals.note(credential, cause, message, count);
+  await refusals.note(credential, cause, message, count);
 }
 
 /** Counts a refusal where its key is known. Any fault of ours is "unavailable": clients retry nothing else. */

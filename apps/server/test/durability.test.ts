@@ -23,6 +23,17 @@ test('a write that fails is a 503 that the client will retry, and the retry coun
   expect(await org.total('requests')).toEqual({ requests: '1' });
 });
 
+test('exports that arrive together, some twice, each count once and for their own organisation', async () => {
+  const orgs = [await service.org(), await service.org()];
+  const exports = Array.from({ length: 40 }, (_, index) => logs([spending(index + 1)]));
+  await Promise.all([
+    ...[...exports, ...exports.slice(0, 5)].map((each) => orgs[0].send(each)),
+    ...exports.slice(0, 10).map((each) => orgs[1].send(each)),
+  ]);
+  expect(await orgs[0].total('requests cost')).toEqual({ requests: '40', cost: '820.00' });
+  expect(await orgs[1].total('requests cost')).toEqual({ requests: '10', cost: '55.00' });
+});
+
 test('a batch that keeps failing is set aside, blocks nobody, and counts once when retried', async () => {
   await service.restart({ ROLES: 'ingest,api' });
   const org = await service.org();

@@ -1,9 +1,9 @@
-import { logs, spending } from '@tokentab/testing';
+import { logs, request, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-// A long range is read as whole months, plus or minus the days at its edges.
+// A long range is read as whole years and months, plus or minus the months and days at its edges.
 
 const service = useService();
 const dayAt = (index) => new Date(Date.UTC(2026, 7, 28 + index)).toISOString().slice(0, 10);
@@ -56,4 +56,38 @@ test('any range holds its own days and no others, also after they move to other 
   await holds(0);
   await org.data('mutation { updateOrg(input: { timeZone: "Asia/Tokyo" }) { id } }');
   await holds(1);
+});
+
+test('a range of years holds its own months and no others', async () => {
+  const org = await service.org();
+  // The 15th of each month from November 2023 to April 2026 costs twice the one before, so each sum is one range's.
+  const dayIn = (month, day) => new Date(Date.UTC(2023, 10 + month, day)).toISOString().slice(0, 10);
+  const months = Array.from({ length: 30 }, (_, month) => month);
+  await org.send(
+    logs(months.map((month) => request({ input_tokens: 2 ** month }, `${dayIn(month, 15)}T12:00:00Z`))),
+  );
+  const end = fc.noBias(fc.tuple(fc.integer({ min: -3, max: 33 }), fc.constantFrom(0, 1, 15, 16)));
+  const check = async (...ends) => {
+    const [from, to] = ends.map((each) => dayIn(...each)).sort();
+    const inside = months.filter((month) => dayIn(month, 15) >= from && dayIn(month, 15) <= to);
+    const { breakdown } = await org.spend('breakdown(by: MEMBER) { rows { spend { inputTokens } } }', {
+      from,
+      to,
+    });
+    expect(breakdown.rows[0]?.spend.inputTokens ?? '0').toBe(
+      String(inside.reduce((sum, month) => sum + 2 ** month, 0)),
+    );
+  };
+  // 2024 exactly, and all of it but its first and last month.
+  const examples = [
+    [
+      [2, 1],
+      [14, 0],
+    ],
+    [
+      [3, 1],
+      [13, 0],
+    ],
+  ];
+  await fc.assert(fc.asyncProperty(end, end, check), { seed: 1, numRuns: 40, examples });
 });

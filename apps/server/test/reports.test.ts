@@ -57,6 +57,39 @@ describe('shares', () => {
   });
 });
 
+test('a figure is the same when it is asked for alone, or through fragments', async () => {
+  const org = await service.org();
+  const tokens = {
+    input_tokens: 7,
+    output_tokens: 11,
+    cache_read_tokens: 13,
+    cache_creation_tokens: 17,
+    cache_creation_1h_tokens: 5,
+  };
+  await org.send(
+    logs([
+      spending(1, { 'anthropic.provider': 'bedrock' }),
+      request({ ...tokens, query_source: 'agent_summary', 'anthropic.plan': 'max' }),
+      request({ ...tokens, query_source: 'compact', model: 'unlisted', cost_usd: 2 }),
+      spending(4, { query_source: undefined }),
+    ]),
+  );
+  const fieldsOf = async (type) =>
+    (await org.data(`{ __type(name: "${type}") { fields { name type { ofType { kind } } } } }`)).__type
+      .fields;
+  const shares = await fieldsOf('Share');
+  const figures = (await fieldsOf('Spend')).flatMap(({ name, type }) =>
+    type.ofType?.kind === 'OBJECT' ? shares.map((share) => `${name} { ${share.name} }`) : name,
+  );
+  const together = await org.total(figures.join(' '));
+  for (const figure of figures) {
+    const { org: found } = await org.data(`
+      { org { spend(filter: { from: "${DAY}", to: "${DAY}" }) { total { ... on Spend { ...One } } } } }
+      fragment One on Spend { ${figure} }`);
+    expect(together).toMatchObject(found.spend.total);
+  }
+});
+
 describe('trends', () => {
   const trend = async (org, interval, from, to) =>
     (await org.spend(`trend(interval: ${interval}) { start spend { cost } }`, { from, to })).trend.map(

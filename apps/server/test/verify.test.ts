@@ -37,6 +37,7 @@ test('finds rows that are wrong, missing or left over, and rebuilds them', async
       '2026-12-02  member_days: 1 wrong row',
       ...ROLLUPS.map(({ table }) => `2026-12-03  ${table}: 1 wrong row`),
       '2026-12-03  member_months: 1 wrong row',
+      '2026-12-03  member_years: 1 wrong row',
       'Checked 4 days with data. The rollups differ on 4 days. Run again with --rebuild.',
     ],
   });

@@ -13,7 +13,7 @@ export {
   type Measure,
   MEASURES,
   MEMBER_DAYS,
-  MEMBER_MONTHS,
+  MEMBER_PERIODS,
   type Rollup,
   ROLLUPS,
 } from './rollups';

@@ -22,6 +22,8 @@ export interface Rollup {
   /** Columns of `requests`. With `org_id` they are the table's key. */
   keys: string[];
   measures: Measure[];
+  /** What a row covers, where that is more than a day. */
+  period?: 'MONTH' | 'YEAR';
 }
 
 const ALL = Object.keys(MEASURES) as Measure[];
@@ -35,19 +37,27 @@ export const MEMBER_DAYS: Rollup = {
   measures: SPEND,
 };
 
+const SESSION_DAYS: Rollup = {
+  table: 'session_days',
+  keys: ['day', 'session_id', 'agent_id', ...DETAIL],
+  measures: ALL,
+};
+
 /** Smallest first. By local day: hourly UTC buckets would misplace requests in half-hour zones. */
 export const ROLLUPS: Rollup[] = [
   { table: 'org_days', keys: ['day', ...SPLIT], measures: SPEND },
   MEMBER_DAYS,
   { table: 'profile_days', keys: ['day', ...DETAIL], measures: ALL },
-  { table: 'session_days', keys: ['day', 'session_id', 'agent_id', ...DETAIL], measures: ALL },
+  SESSION_DAYS,
 ];
 
-/** `member_days`, summed by month. Its `day` is the month's first. */
-export const MEMBER_MONTHS: Rollup = { ...MEMBER_DAYS, table: 'member_months' };
-const FIRST_OF_MONTH = "date_trunc('month', day::timestamp)::date";
+/** `member_days`, summed over longer periods for long ranges. Their `day` is the period's first. */
+export const MEMBER_PERIODS = {
+  MONTH: { ...MEMBER_DAYS, table: 'member_months', period: 'MONTH' },
+  YEAR: { ...MEMBER_DAYS, table: 'member_years', period: 'YEAR' },
+} satisfies Record<string, Rollup>;
 
-const MOVED = [...ROLLUPS, MEMBER_MONTHS];
+const MOVED: Rollup[] = [...ROLLUPS, ...Object.values(MEMBER_PERIODS)];
 const ALL_KEYS = [...new Set(ROLLUPS.flatMap(({ keys }) => keys))];
 
 /**
@@ -58,13 +68,10 @@ export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promis
   const sums = ALL.map((measure) => `sum(sign * ${MEASURES[measure]})::bigint AS ${measure}`);
   const upserts = MOVED.map((rollup) => {
     const { table, keys, measures } = rollup;
-    const groups = keys.map((key) => (key === 'day' && rollup === MEMBER_MONTHS ? FIRST_OF_MONTH : key));
-    const totals = measures.map((measure) => `sum(${measure})`);
-    // A request that moved within a row leaves it as it was.
-    const moved = totals.map((total) => `${total} <> 0`).join(' OR ');
     return sql`${raw(`${table}_moved`)} AS (
       INSERT INTO ${raw(`${table} (org_id, ${keys}, ${measures})`)}
-      SELECT ${orgId}::int, ${raw(`${groups}, ${totals} FROM finest GROUP BY ${groups} HAVING ${moved}`)}
+      SELECT ${orgId}::int, * FROM (${raw(movesOf(rollup))}) moves
+      WHERE ${raw(measures.map((name) => `${name} <> 0`).join(' OR '))}
       ON CONFLICT ${raw(`(org_id, ${keys})`)}
       DO UPDATE SET ${raw(measures.map((name) => `${name} = ${table}.${name} + excluded.${name}`).join(', '))}
       RETURNING ctid, requests)`;
@@ -76,10 +83,11 @@ export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promis
   const emptyRows = await tx.$queryRaw<{ rollup: string; place: string }[]>`
     WITH ${change},
     finest AS MATERIALIZED (SELECT ${raw(`${ALL_KEYS}, ${sums} FROM delta GROUP BY ${ALL_KEYS}`)}),
+    by_member AS MATERIALIZED (${raw(summed(MEMBER_DAYS, 'finest'))}),
     ${join(upserts)},
     noted AS (
       INSERT INTO ledger_changes (org_id, day, member_ids)
-      SELECT ${orgId}::int, day, array_agg(DISTINCT member_id) FROM finest GROUP BY day)
+      SELECT ${orgId}::int, day, array_agg(DISTINCT member_id) FROM by_member GROUP BY day)
     ${raw(emptied.join(' UNION ALL '))}`;
 
   for (const { table } of MOVED) {
@@ -87,4 +95,21 @@ export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promis
     if (places.length === 0) continue;
     await tx.$executeRaw`DELETE FROM ${raw(table)} WHERE ctid = ANY(${arrayOf('tid', places)})`;
   }
+}
+
+/** What to add to each row of a rollup, from the smallest sums that have its keys. It may be nothing. */
+function movesOf(rollup: Rollup): string {
+  const { keys, measures } = rollup;
+  if (rollup === MEMBER_DAYS) return 'SELECT * FROM by_member';
+  // A session's row settles its source, which is the one key that it lacks.
+  if (rollup === SESSION_DAYS) return `SELECT ${keys}, ${measures} FROM finest`;
+  return summed(rollup, keys.every((key) => MEMBER_DAYS.keys.includes(key)) ? 'by_member' : 'finest');
+}
+
+function summed({ keys, measures, period }: Rollup, source: string): string {
+  const groups = keys.map((key) =>
+    key === 'day' && period ? `date_trunc('${period}', day::timestamp)::date` : key,
+  );
+  const sums = measures.map((name) => `sum(${name})::bigint AS ${name}`);
+  return `SELECT ${groups}, ${sums} FROM ${source} GROUP BY ${groups}`;
 }

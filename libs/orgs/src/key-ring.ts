@@ -29,7 +29,7 @@ const REMEMBER_MS = 5000;
 
 /** Finds the key behind a secret or a cookie, and remembers it briefly so that an export needs no look-up. */
 export class KeyRing {
-  private known = new Map<string, Promise<StoredCredential | undefined>>();
+  private known = new Map<string, StoredCredential>();
   private knownSince = performance.now();
   /** In groups, so that neither thousands of personal keys nor a flood of wrong ones takes more than a connection. */
   private readonly lookups = new GroupCommit<Lookup>((lookups) => this.lookUpAll(lookups), {
@@ -43,29 +43,21 @@ export class KeyRing {
   ) {}
 
   async find(secret: string): Promise<Credential | undefined> {
-    if (performance.now() - this.knownSince > REMEMBER_MS) this.forget();
+    const remembered = this.remembered(secret);
+    if (remembered) return remembered;
     const { known } = this;
-    let lookup = known.get(secret);
-    if (!lookup) {
-      known.set(secret, (lookup = this.lookUp(secret)));
-      // Neither a wrong secret nor a fault is worth remembering.
-      lookup.then(
-        (found) => found ?? known.delete(secret),
-        () => known.delete(secret),
-      );
-    }
-    const stored = await lookup;
-    if (!stored) return undefined;
-    const { orgId, keyId, role, memberId, teamId, sealedBefore, endsAt } = stored;
-    return {
-      orgId,
-      keyId,
-      role,
-      memberId,
-      teamId,
-      sealedBefore,
-      active: endsAt === null || endsAt > this.clock.now(),
-    };
+    const lookup: Lookup = { hash: hashOfSecret(secret), isCookie: isCookie(secret) };
+    await this.lookups.add(lookup);
+    // A wrong secret is not worth remembering.
+    if (lookup.found) known.set(secret, lookup.found);
+    return lookup.found && this.asOfNow(lookup.found);
+  }
+
+  /** Without waiting, where it was found a moment ago. */
+  remembered(secret: string): Credential | undefined {
+    if (performance.now() - this.knownSince > REMEMBER_MS) this.forget();
+    const stored = this.known.get(secret);
+    return stored && this.asOfNow(stored);
   }
 
   forget(): void {
@@ -73,10 +65,17 @@ export class KeyRing {
     this.knownSince = performance.now();
   }
 
-  private async lookUp(secret: string): Promise<StoredCredential | undefined> {
-    const lookup: Lookup = { hash: hashOfSecret(secret), isCookie: isCookie(secret) };
-    await this.lookups.add(lookup);
-    return lookup.found;
+  private asOfNow({
+    orgId,
+    keyId,
+    role,
+    memberId,
+    teamId,
+    sealedBefore,
+    endsAt,
+  }: StoredCredential): Credential {
+    const active = endsAt === null || endsAt > this.clock.now();
+    return { orgId, keyId, role, memberId, teamId, sealedBefore, active };
   }
 
   private async lookUpAll(lookups: Lookup[]): Promise<void> {

@@ -9,6 +9,7 @@ import {
   selectFrom,
   sql,
   type Tenant,
+  textsById,
 } from '@tokentab/platform';
 
 export type MemberHandle = Pick<Rows.Member, 'kind' | 'handle'>;
@@ -79,7 +80,15 @@ export async function memberById(tenant: Tenant, id: number): Promise<Member> {
 }
 
 export async function memberLabels(tenant: Tenant, ids: number[]): Promise<Map<number, string>> {
-  return new Map((await listMembers(tenant, ids)).map(({ id, label }) => [id, label]));
+  // Nearly everyone has an email, and reports ask for thousands.
+  const labels = await textsById(
+    tenant.tx,
+    sql`SELECT id, handle FROM members
+      WHERE org_id = ${tenant.orgId} AND id = ANY(${arrayOf('int', ids)}) AND kind = 'EMAIL'`,
+  );
+  const others = ids.filter((id) => !labels.has(id));
+  if (others.length > 0) for (const { id, label } of await listMembers(tenant, others)) labels.set(id, label);
+  return labels;
 }
 
 export async function nameMember(tenant: Tenant, id: number, name: string | null): Promise<void> {

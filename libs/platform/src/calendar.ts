@@ -17,7 +17,6 @@ export interface Clock {
 
 export const systemClock: Clock = { now: () => new Date() };
 
-const ONE = { DAY: { days: 1 }, WEEK: { weeks: 1 }, MONTH: { months: 1 } };
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 const QUARTER_HOUR_MS = 900_000;
@@ -94,30 +93,30 @@ export function momentsOf({ from, to }: DayRange, timeZone: string): { since: Da
 }
 
 export function addDays(day: Day, days: number): Day {
-  return Temporal.PlainDate.from(day).add({ days }).toString();
+  return dayFromDate(new Date(Date.parse(day) + days * DAY_MS));
 }
 
 export function daysIn({ from, to }: DayRange): number {
-  return Temporal.PlainDate.from(from).until(to).days + 1;
+  return (Date.parse(to) - Date.parse(from)) / DAY_MS + 1;
 }
 
-/** Weeks start on Monday. */
-export function periodAround(day: Day, period: Period): DayRange {
-  const date = Temporal.PlainDate.from(day);
-  const daysSinceStart = { DAY: 0, WEEK: date.dayOfWeek - 1, MONTH: date.day - 1 }[period];
-  const start = date.subtract({ days: daysSinceStart });
-  return { from: start.toString(), to: start.add(ONE[period]).subtract(ONE.DAY).toString() };
+/** Weeks start on Monday. With a plain Date, since every report asks this, and the polyfill is slow. */
+export function periodAround(day: Day, period: Period | 'YEAR'): DayRange {
+  if (period === 'DAY') return { from: day, to: day };
+  if (period === 'YEAR') return { from: `${day.slice(0, 4)}-01-01`, to: `${day.slice(0, 4)}-12-31` };
+  if (period === 'WEEK')
+    return { from: addDays(day, 1 - weekdayOf(day)), to: addDays(day, 7 - weekdayOf(day)) };
+  const last = dateFromDay(day);
+  last.setUTCMonth(last.getUTCMonth() + 1, 0);
+  return { from: `${day.slice(0, 7)}-01`, to: dayFromDate(last) };
 }
 
 /** The first day of every period that the range touches. The first may lie before the range. */
 export function periodStartsIn(range: DayRange, period: Period): Day[] {
   const starts: Day[] = [];
-  // A plain Date, since a trend asks this on every query, and the polyfill is slow.
-  const date = dateFromDay(periodAround(range.from, period).from);
-  while (dayFromDate(date) <= range.to) {
-    starts.push(dayFromDate(date));
-    if (period === 'MONTH') date.setUTCMonth(date.getUTCMonth() + 1);
-    else date.setUTCDate(date.getUTCDate() + (period === 'WEEK' ? 7 : 1));
+  for (let start = periodAround(range.from, period).from; start <= range.to;) {
+    starts.push(start);
+    start = addDays(periodAround(start, period).to, 1);
   }
   return starts;
 }

@@ -1,10 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 interface Waiter<Item> {
   item: Item;
   resolve(): void;
   reject(error: unknown): void;
 }
 
-/** Commits items in groups. There is no timer: each commit takes whoever arrived during the one before. */
+/** Commits items in groups. A lone item goes at once, and each commit takes whoever arrived since the one before. */
 export class GroupCommit<Item> {
   private readonly waiting: Waiter<Item>[] = [];
   private committing = false;
@@ -12,6 +14,8 @@ export class GroupCommit<Item> {
   constructor(
     private readonly commit: (items: Item[]) => Promise<unknown>,
     private readonly limit: { weight: number; weigh(item: Item): number },
+    /** A pause after a commit that several shared. More are then likely, and a commit costs more than an item. */
+    private readonly gatherMs = 0,
   ) {}
 
   /** Resolves once the item is durable. */
@@ -28,9 +32,11 @@ export class GroupCommit<Item> {
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
       const group = this.nextGroup();
+      const isFull = this.waiting.length > 0;
       try {
         await this.commit(group.map(({ item }) => item));
         for (const waiter of group) waiter.resolve();
+        if (this.gatherMs > 0 && group.length > 1 && !isFull) await sleep(this.gatherMs);
       } catch (error) {
         // Those behind would meet the same fault, and a quick refusal leaves them time to try again.
         for (const waiter of [...group, ...this.waiting.splice(0)]) waiter.reject(error);

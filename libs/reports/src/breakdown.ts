@@ -1,4 +1,5 @@
 import type { Reader } from '@tokentab/orgs';
+import { ALL_PARTS, type Part } from './cell';
 import { type Dimension, type Named, namer } from './dimensions';
 import type { SpendFilter } from './filter';
 import { admit, type Admitted, withheldGroups } from './privacy';
@@ -25,9 +26,11 @@ export function rankedBy<Item>(items: Item[], amount: (item: Item) => bigint): I
 
 /** Ties go by key, so that the order is the same on every run. */
 export function costliestFirst(groups: Group[]): Group[] {
+  const exactly = (a: Group, b: Group): number =>
+    Number(b.spend.cost - a.spend.cost) || (String(a.keys) < String(b.keys) ? -1 : 1);
   return groups
-    .map((group) => ({ group, cost: group.spend.cost }))
-    .sort((a, b) => Number(b.cost - a.cost) || (String(a.group.keys) < String(b.group.keys) ? -1 : 1))
+    .map((group) => ({ group, roughCost: Number(group.spend.cost) }))
+    .sort((a, b) => b.roughCost - a.roughCost || exactly(a.group, b.group))
     .map(({ group }) => group);
 }
 
@@ -48,14 +51,18 @@ export async function topByMember(
   filter: SpendFilter,
   by: Dimension[],
   top: number,
+  parts: readonly Part[],
 ): Promise<Top | undefined> {
   const place = by.indexOf('MEMBER');
   if (place < 0 || top > FEW_ROWS) return undefined;
   const memberIds = (await costliestKeys(reader, filter, by, top)).map((keys) => keys[place] as number);
   const shown = costliestFirst(
-    await spendBy(reader, { ...filter, memberIds: [...new Set(memberIds)] }, by),
+    await spendBy(reader, { ...filter, memberIds: [...new Set(memberIds)] }, by, parts),
   ).slice(0, top);
-  return { shown, other: (await totalSpend(reader, filter)).less(Spend.of(shown.map(({ spend }) => spend))) };
+  return {
+    shown,
+    other: (await totalSpend(reader, filter, parts)).less(Spend.of(shown.map(({ spend }) => spend))),
+  };
 }
 
 /** The costliest groups that the reader may see, and all the rest. `top` has no say in what is withheld. */
@@ -64,8 +71,9 @@ export async function topGroups(
   filter: SpendFilter,
   by: Dimension,
   top: number,
+  parts = ALL_PARTS,
 ): Promise<Top & { rest: Group[] }> {
-  const groups = costliestFirst(await spendBy(reader, filter, [by]));
+  const groups = costliestFirst(await spendBy(reader, filter, [by], parts));
   return splitAt(top, groups, await withheldGroups(reader, filter, [by], groups));
 }
 
@@ -81,10 +89,12 @@ export async function breakdown(
   filter: SpendFilter,
   by: Dimension,
   top: number,
+  parts = ALL_PARTS,
 ): Promise<Breakdown> {
   const reader = await admit(caller, filter, [by]);
   const { shown, other } =
-    (await topByMember(reader, filter, [by], top)) ?? (await topGroups(reader, filter, by, top));
+    (await topByMember(reader, filter, [by], top, parts)) ??
+    (await topGroups(reader, filter, by, top, parts));
   const name = await namer(
     reader,
     by,

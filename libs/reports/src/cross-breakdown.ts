@@ -1,5 +1,6 @@
 import type { Reader } from '@tokentab/orgs';
 import { costliestFirst, splitAt, type Top, topByMember, topGroups } from './breakdown';
+import type { Part } from './cell';
 import { type Dimension, type Named, namer } from './dimensions';
 import type { SpendFilter } from './filter';
 import { groupedBy } from './grouped';
@@ -18,10 +19,11 @@ export async function crossBreakdown(
   filter: SpendFilter,
   by: [Dimension, Dimension],
   top: number,
+  parts: readonly Part[],
 ): Promise<CrossBreakdown> {
   const reader = await admit(caller, filter, by);
   const { shown, other } =
-    (await topByMember(reader, filter, by, top)) ?? (await topPairs(reader, filter, by, top));
+    (await topByMember(reader, filter, by, top, parts)) ?? (await topPairs(reader, filter, by, top, parts));
   const namerOf = (axis: 0 | 1): ReturnType<typeof namer> =>
     namer(
       reader,
@@ -35,8 +37,14 @@ export async function crossBreakdown(
   };
 }
 
-async function topPairs(reader: Admitted, filter: SpendFilter, by: Dimension[], top: number): Promise<Top> {
-  const pairs = costliestFirst(await spendBy(reader, filter, by));
+async function topPairs(
+  reader: Admitted,
+  filter: SpendFilter,
+  by: Dimension[],
+  top: number,
+  parts: readonly Part[],
+): Promise<Top> {
+  const pairs = costliestFirst(await spendBy(reader, filter, by, parts));
   return splitAt(top, pairs, await withheldPairs(reader, filter, by, pairs));
 }
 
@@ -52,7 +60,7 @@ async function withheldPairs(
   const gaps: Group[][] = [];
   for (const [axis, dimension] of by.entries()) {
     const byValue = groupedBy(pairs, ({ keys }) => keys[axis]);
-    const { rest } = await topGroups(reader, filter, dimension, Infinity);
+    const { rest } = await topGroups(reader, filter, dimension, Infinity, ['costNanos']);
     lines.push(...byValue.values());
     gaps.push(...rest.map(({ keys }) => byValue.get(keys[0]) ?? []));
   }

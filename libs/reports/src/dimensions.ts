@@ -1,4 +1,5 @@
 import { labelNames, memberLabels, NONE, type Reader } from '@tokentab/orgs';
+import { arrayOf, sql, textsById } from '@tokentab/platform';
 import type { Axis, Key } from './axes';
 
 export const DIMENSIONS = [
@@ -25,27 +26,39 @@ export interface Named {
 
 const UNNAMED: Named = { key: null, label: '(none)' };
 
-/** Names the given keys of a dimension, in one query at most. */
+/** Names the given keys of a dimension. */
 export async function namer(
   reader: Reader,
   dimension: Dimension,
   keys: (Key | undefined)[],
 ): Promise<(key: Key | undefined) => Named> {
-  if (
-    dimension !== 'MEMBER' &&
-    dimension !== 'TEAM' &&
-    dimension !== 'COST_CENTER' &&
-    dimension !== 'MODEL'
-  ) {
-    return (key) => (key === null ? UNNAMED : { key: String(key), label: String(key) });
+  const labels = await labelsOf(reader, dimension, [...new Set(keys)] as number[]);
+  if (!labels) return (key) => (key === null ? UNNAMED : { key: String(key), label: String(key) });
+  const filtersByName = dimension === 'MODEL' || dimension === 'SOURCE';
+  const named = new Map<Key | undefined, Named>([[NONE, UNNAMED]]);
+  for (const [id, label] of labels) named.set(id, { key: filtersByName ? label : String(id), label });
+  return (id) => named.get(id) ?? { key: String(id), label: String(id) };
+}
+
+/** Undefined where the keys are not ids, but their own names. */
+async function labelsOf(
+  reader: Reader,
+  dimension: Dimension,
+  ids: number[],
+): Promise<Map<number, string> | undefined> {
+  switch (dimension) {
+    case 'MEMBER':
+      return memberLabels(reader, ids);
+    case 'TEAM':
+    case 'COST_CENTER':
+    case 'MODEL':
+      return labelNames(reader, dimension);
+    case 'SOURCE':
+      return textsById(
+        reader.tx,
+        sql`SELECT id, source FROM sources WHERE org_id = ${reader.orgId} AND id = ANY(${arrayOf('int', ids)})`,
+      );
+    default:
+      return undefined;
   }
-  const labels =
-    dimension === 'MEMBER'
-      ? await memberLabels(reader, [...new Set(keys)] as number[])
-      : await labelNames(reader, dimension);
-  return (id) => {
-    if (id === NONE) return UNNAMED;
-    const label = labels.get(id as number) ?? String(id);
-    return { key: dimension === 'MODEL' ? label : String(id), label };
-  };
 }

@@ -41,7 +41,7 @@ const NARROWINGS: Record<Narrowing, [axis: Axis, type: string]> = {
   categories: ['CATEGORY', '"Category"'],
   billingModes: ['BILLING_MODE', '"BillingMode"'],
   models: ['MODEL', 'text'],
-  sources: ['SOURCE', 'text'],
+  sources: ['SOURCE_NAME', 'text'],
   clientVersions: ['CLIENT_VERSION', 'text'],
   codingAgents: ['CODING_AGENT', 'text'],
   repositories: ['REPOSITORY', 'text'],

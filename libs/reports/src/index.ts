@@ -1,12 +1,13 @@
 export { type Breakdown, breakdown, type BreakdownRow, rankedBy } from './breakdown';
 export { cacheEfficiency } from './cache';
+export type { Part } from './cell';
 export { crossBreakdown } from './cross-breakdown';
 export { type Dimension, DIMENSIONS, type Named } from './dimensions';
 export { checkRange, type Narrowing, type SpendFilter, within } from './filter';
 export { membersInView } from './members';
 export { admit, isTooFew, withheldOf } from './privacy';
 export { type RefusedExports, refusedExports } from './refused-exports';
-export { ratio, Share, Spend } from './spend';
+export { partsFor, ratio, Share, Spend } from './spend';
 export { spendBy, totalSpend } from './spend-by';
 export { type Series, splitTrend, trend, type TrendPoint } from './trend';
 export * from './compare';

@@ -1,23 +1,6 @@
 import type { BillingMode } from '@tokentab/orgs';
 import { type Category, OVERHEAD_CATEGORIES } from '@tokentab/telemetry';
-
-/** The sums over requests that are alike in all that splits a spend. */
-export interface Cell {
-  category: Category;
-  billingMode: BillingMode;
-  inShares: boolean;
-  requests: bigint;
-  inputTokens: bigint;
-  outputTokens: bigint;
-  cacheReadTokens: bigint;
-  cacheWriteTokens: bigint;
-  cacheWrite1hTokens: bigint;
-  costNanos: bigint;
-  reportedNanos: bigint;
-  unpricedRequests: bigint;
-}
-
-type Amount = { [Name in keyof Cell]: Cell[Name] extends bigint ? Name : never }[keyof Cell];
+import type { Cell, Part } from './cell';
 
 export function sumOf<Item>(items: readonly Item[], amount: (item: Item) => bigint): bigint {
   let sum = 0n;
@@ -90,32 +73,32 @@ export class Spend {
   }
 
   get requests(): bigint {
-    return this.sum('requests');
+    return sumOf(this.cells, (cell) => cell.requests);
   }
   get inputTokens(): bigint {
-    return this.sum('inputTokens');
+    return sumOf(this.cells, (cell) => cell.inputTokens);
   }
   get outputTokens(): bigint {
-    return this.sum('outputTokens');
+    return sumOf(this.cells, (cell) => cell.outputTokens);
   }
   get cacheReadTokens(): bigint {
-    return this.sum('cacheReadTokens');
+    return sumOf(this.cells, (cell) => cell.cacheReadTokens);
   }
   get cacheWriteTokens(): bigint {
-    return this.sum('cacheWriteTokens');
+    return sumOf(this.cells, (cell) => cell.cacheWriteTokens);
   }
   /** All that was sent to the model, cached or not. */
   get contextTokens(): bigint {
     return this.inputTokens + this.cacheReadTokens + this.cacheWriteTokens;
   }
   get cost(): bigint {
-    return this.sum('costNanos');
+    return sumOf(this.cells, (cell) => cell.costNanos);
   }
   get reportedCost(): bigint {
-    return this.sum('reportedNanos');
+    return sumOf(this.cells, (cell) => cell.reportedNanos);
   }
   get unpricedRequests(): bigint {
-    return this.sum('unpricedRequests');
+    return sumOf(this.cells, (cell) => cell.unpricedRequests);
   }
   get tokenBilledCost(): bigint {
     return this.costBilledAs('TOKEN');
@@ -127,7 +110,7 @@ export class Spend {
     return this.costBilledAs('UNKNOWN');
   }
   get narration(): Share {
-    return this.shareOf(['NARRATION']);
+    return new Share(this.cells, ({ isNarration }) => isNarration);
   }
   get overhead(): Share {
     return this.shareOf(OVERHEAD_CATEGORIES);
@@ -144,17 +127,44 @@ export class Spend {
   /** What is left without a part of it. */
   less(part: Spend): Spend {
     const negated = (cell: Cell): Cell =>
-      Object.fromEntries(
-        Object.entries(cell).map(([name, value]) => [name, typeof value === 'bigint' ? -value : value]),
-      ) as unknown as Cell;
+      new Proxy(cell, {
+        get: (_, name: Part) => (typeof cell[name] === 'bigint' ? -cell[name] : cell[name]),
+      });
     return new Spend([...this.cells, ...part.cells.map(negated)]);
   }
 
-  private sum(amount: Amount): bigint {
-    return sumOf(this.cells, (cell) => cell[amount]);
-  }
-
   private costBilledAs(mode: BillingMode): bigint {
-    return this.where(({ billingMode }) => billingMode === mode).cost;
+    return sumOf(this.cells, (cell) => (cell.billingMode === mode ? cell.costNanos : 0n));
   }
+}
+
+const TOKENS: Part[] = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'];
+
+/** What each figure of a spend, or of a share, is worked out from. */
+const PARTS_OF = new Map<string, Part[]>(
+  Object.entries({
+    requests: ['requests'],
+    inputTokens: ['inputTokens'],
+    outputTokens: ['outputTokens'],
+    cacheReadTokens: ['cacheReadTokens'],
+    cacheWriteTokens: ['cacheWriteTokens'],
+    cost: ['costNanos'],
+    reportedCost: ['reportedNanos'],
+    unpricedRequests: ['unpricedRequests'],
+    tokenBilledCost: ['billingMode', 'costNanos'],
+    subscriptionValue: ['billingMode', 'costNanos'],
+    unknownBillingCost: ['billingMode', 'costNanos'],
+    narration: ['isNarration', 'inShares'],
+    overhead: ['category', 'inShares'],
+    ofCost: ['costNanos'],
+    ofRequests: ['requests'],
+    ofTokens: TOKENS,
+    ofWeightedTokens: [...TOKENS, 'cacheWrite1hTokens'],
+    ofCacheReads: ['cacheReadTokens'],
+  } satisfies Partial<Record<keyof Spend | keyof Share, Part[]>>),
+);
+
+/** What must be read to give the figures among these names. The cost always is, since it ranks. */
+export function partsFor(names: Iterable<string>): Part[] {
+  return [...new Set<Part>(['costNanos', ...[...names].flatMap((name) => PARTS_OF.get(name) ?? [])])];
 }

@@ -1,43 +1,68 @@
-import { addDays, type DayRange, daysIn, jsonRows, periodAround, sql, type Tenant } from '@tokentab/platform';
+import {
+  addDays,
+  type DayRange,
+  daysIn,
+  jsonRows,
+  periodAround,
+  periodStartsIn,
+  sql,
+  type Tenant,
+} from '@tokentab/platform';
 
-/** Rows to add or to take away. A month's rows are dated to its first day. */
+/** Rows to add or to take away. A month's or a year's rows are dated to its first day. */
 export interface Stretch extends DayRange {
-  unit: 'day' | 'month';
+  unit: 'DAY' | 'MONTH' | 'YEAR';
   sign: 1 | -1;
 }
 
-/** A month has about as many rows as this many of its days. */
-const MONTH_IN_DAYS = 2;
+interface Level {
+  unit: 'MONTH' | 'YEAR';
+  finer: Stretch['unit'];
+  /** How many of the finer units have about as many rows as one of these. */
+  worth: number;
+  count(range: DayRange): number;
+}
 
-/**
- * A range as the fewest rows. A month that it takes in part is either those days, or the whole month less the
- * other days, so no range reads more than a month of days.
- */
+const MONTHS: Level = { unit: 'MONTH', finer: 'DAY', worth: 2, count: daysIn };
+const YEARS: Level = {
+  unit: 'YEAR',
+  finer: 'MONTH',
+  worth: 1,
+  count: (range) => periodStartsIn(range, 'MONTH').length,
+};
+
+/** A range as the fewest rows: never more than a month of days and a year of months. */
 export async function stretchesOf(tenant: Tenant, range: DayRange): Promise<Stretch[]> {
   const used = await daysInUse(tenant);
-  const daysToRead = (days: DayRange): number => {
-    const withRows = used && overlap(days, used);
-    return withRows ? daysIn(withRows) : 0;
-  };
+  return coarser(range, MONTHS, used).flatMap((stretch) =>
+    stretch.unit === 'MONTH' ? coarser(stretch, YEARS, used) : stretch,
+  );
+}
 
-  const [first, last] = [periodAround(range.from, 'MONTH'), periodAround(range.to, 'MONTH')];
-  const months = { from: first.from, to: last.from };
-  const stretches: Stretch[] = [];
-  for (const month of first.from === last.from ? [first] : [first, last]) {
-    const inside = overlap(month, range) as DayRange;
+/** A period that the range takes in part is either that part, or the whole period less the rest. */
+function coarser(range: DayRange, { unit, finer, worth, count }: Level, used?: DayRange): Stretch[] {
+  const toRead = (part: DayRange): number => {
+    const withRows = used && overlap(part, used);
+    return withRows ? count(withRows) : 0;
+  };
+  const [first, last] = [periodAround(range.from, unit), periodAround(range.to, unit)];
+  const whole = { from: first.from, to: last.to };
+  const edges: Stretch[] = [];
+  for (const period of first.from === last.from ? [first] : [first, last]) {
+    const inside = overlap(period, range) as DayRange;
     const outside = [
-      { from: month.from, to: addDays(inside.from, -1) },
-      { from: addDays(inside.to, 1), to: month.to },
+      { from: period.from, to: addDays(inside.from, -1) },
+      { from: addDays(inside.to, 1), to: period.to },
     ].filter(({ from, to }) => from <= to);
-    if (outside.reduce((days, part) => days + daysToRead(part), MONTH_IN_DAYS) < daysToRead(inside)) {
-      stretches.push(...outside.map((days): Stretch => ({ ...days, unit: 'day', sign: -1 })));
+    if (outside.reduce((units, part) => units + toRead(part), worth) < toRead(inside)) {
+      edges.push(...outside.map((part): Stretch => ({ ...part, unit: finer, sign: -1 })));
       continue;
     }
-    stretches.push({ ...inside, unit: 'day', sign: 1 });
-    if (month === first) months.from = addDays(month.to, 1);
-    else months.to = addDays(month.from, -1);
+    edges.push({ ...inside, unit: finer, sign: 1 });
+    if (period === first) whole.from = addDays(period.to, 1);
+    else whole.to = addDays(period.from, -1);
   }
-  return months.from <= months.to ? [{ ...months, unit: 'month', sign: 1 }, ...stretches] : stretches;
+  return whole.from <= whole.to ? [{ ...whole, unit, sign: 1 }, ...edges] : edges;
 }
 
 /** Other days cost nothing to read, such as the rest of this month. These steer the choice, and never the sum. */

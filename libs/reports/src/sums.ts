@@ -1,4 +1,4 @@
-import { type Measure, MEMBER_DAYS, MEMBER_MONTHS, type Rollup, ROLLUPS } from '@tokentab/ledger';
+import { type Measure, MEMBER_DAYS, MEMBER_PERIODS, type Rollup, ROLLUPS } from '@tokentab/ledger';
 import type { Reader } from '@tokentab/orgs';
 import { join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
 import { AXES, type Axis, type Key } from './axes';
@@ -79,7 +79,10 @@ export async function sumColumns<M extends Measure>(
   };
 }
 
-/** The keys of the costliest groups, with any that tie. Only the cost is summed, and only these cross the driver. */
+/**
+ * The keys of the costliest groups, with any that tie. Floats halve its time, and hold every nano-dollar up to
+ * nine million dollars a group. They only rank, and give no figure.
+ */
 export async function costliestKeys(
   reader: Reader,
   filter: SpendFilter,
@@ -92,8 +95,8 @@ export async function costliestKeys(
     sql`
       SELECT json_build_array(${keys}) AS keys FROM (
         SELECT ${keys} FROM (${await rowsToSum(reader, filter, axes, ['cost_nanos'])}) signed
-        GROUP BY ${keys} HAVING sum(requests) > 0
-        ORDER BY sum(cost_nanos) DESC FETCH FIRST (${top}::int) ROWS WITH TIES) costliest`,
+        GROUP BY ${keys} HAVING sum(requests::float8) > 0
+        ORDER BY sum(cost_nanos::float8) DESC FETCH FIRST (${top}::int) ROWS WITH TIES) costliest`,
   );
   return groups.map((group) => group.keys);
 }
@@ -111,7 +114,7 @@ async function rowsToSum(
   const stretches: Stretch[] =
     rollup === MEMBER_DAYS && !needs.includes('day')
       ? await stretchesOf(reader, filter)
-      : [{ ...filter, unit: 'day', sign: 1 }];
+      : [{ ...filter, unit: 'DAY', sign: 1 }];
 
   const keys = groupings.map(
     (by, index) =>
@@ -121,7 +124,7 @@ async function rowsToSum(
     const amounts = [...new Set(['requests', ...measures])].map((measure) =>
       raw(`${sign < 0 ? '-' : ''}r.${measure} AS ${measure}`),
     );
-    const source = sourceOver(unit === 'month' ? MEMBER_MONTHS : rollup, needs, reader, {
+    const source = sourceOver(unit === 'DAY' ? rollup : MEMBER_PERIODS[unit], needs, reader, {
       ...filter,
       from,
       to,

@@ -2,6 +2,7 @@ import type { Reader } from '@tokentab/orgs';
 import { arrayOf, type Day, type Period, periodStartsIn, raw, sql } from '@tokentab/platform';
 import { AXES } from './axes';
 import { costliestFirst, topGroups } from './breakdown';
+import { ALL_PARTS, type Part } from './cell';
 import { type Dimension, type Named, namer } from './dimensions';
 import type { SpendFilter } from './filter';
 import { groupedBy } from './grouped';
@@ -23,8 +24,13 @@ export interface Series extends Named {
 }
 
 /** Every interval that the range touches, empty ones too. The first and last hold only the range's days. */
-export async function trend(caller: Reader, filter: SpendFilter, interval: Period): Promise<TrendPoint[]> {
-  const { groups, withheld } = await intervalsOf(await admit(caller, filter), filter, interval);
+export async function trend(
+  caller: Reader,
+  filter: SpendFilter,
+  interval: Period,
+  parts = ALL_PARTS,
+): Promise<TrendPoint[]> {
+  const { groups, withheld } = await intervalsOf(await admit(caller, filter), filter, interval, parts);
   return pointsOf(periodStartsIn(filter, interval), groups, withheld);
 }
 
@@ -35,15 +41,16 @@ export async function splitTrend(
   interval: Period,
   by: Dimension,
   top: number,
+  parts: readonly Part[],
 ): Promise<{ series: Series[]; other: TrendPoint[] }> {
   const reader = await admit(caller, filter, [by]);
-  const { shown } = await topGroups(reader, filter, by, top);
+  const { shown } = await topGroups(reader, filter, by, top, parts);
   const keys = shown.map((group) => group.keys[0]);
   const name = await namer(reader, by, keys);
   // Postgres adds up the rest, of which there may be thousands. Their place is null.
   const place = sql`array_position(${arrayOf('text', keys)}, (${raw(AXES[by].expression)})::text)`;
   const groupings: [Period, Grouping] = [interval, { from: [by], key: place }];
-  const cells = await spendBy(reader, filter, groupings);
+  const cells = await spendBy(reader, filter, groupings, parts);
   const withheld = await withheldCells(reader, filter, groupings, cells);
   const byPlace = groupedBy(cells, (cell) => cell.keys[1]);
   const starts = periodStartsIn(filter, interval);
@@ -61,8 +68,9 @@ async function intervalsOf(
   reader: Admitted,
   filter: SpendFilter,
   interval: Period,
+  parts: readonly Part[],
 ): Promise<{ groups: Group[]; withheld: Set<Group> }> {
-  const groups = costliestFirst(await spendBy(reader, filter, [interval]));
+  const groups = costliestFirst(await spendBy(reader, filter, [interval], parts));
   return { groups, withheld: await withheldGroups(reader, filter, [interval], groups) };
 }
 
@@ -74,7 +82,7 @@ async function withheldCells(
   cells: Group[],
 ): Promise<Set<Group>> {
   if (reader.minimum === undefined) return new Set();
-  const plain = await intervalsOf(reader, filter, groupings[0]);
+  const plain = await intervalsOf(reader, filter, groupings[0], ['costNanos']);
   const gaps = new Set([...plain.withheld].map(({ keys }) => keys[0]));
   const ranked = costliestFirst(cells);
   return withheldOf(

@@ -265,6 +265,28 @@ CREATE TABLE "member_months" (
     CONSTRAINT "member_months_pkey" PRIMARY KEY ("org_id","day","member_id","team_id","source_id","category","billing_mode","in_shares")
 );
 
+CREATE TABLE "member_years" (
+    "org_id" INTEGER NOT NULL,
+    "day" DATE NOT NULL,
+    "member_id" INTEGER NOT NULL,
+    "team_id" INTEGER NOT NULL,
+    "source_id" INTEGER NOT NULL,
+    "category" "Category" NOT NULL,
+    "billing_mode" "BillingMode" NOT NULL,
+    "in_shares" BOOLEAN NOT NULL,
+    "requests" BIGINT NOT NULL,
+    "input_tokens" BIGINT NOT NULL,
+    "output_tokens" BIGINT NOT NULL,
+    "cache_read_tokens" BIGINT NOT NULL,
+    "cache_write_tokens" BIGINT NOT NULL,
+    "cache_write_1h_tokens" BIGINT NOT NULL,
+    "cost_nanos" BIGINT NOT NULL,
+    "reported_nanos" BIGINT NOT NULL,
+    "unpriced_requests" BIGINT NOT NULL,
+
+    CONSTRAINT "member_years_pkey" PRIMARY KEY ("org_id","day","member_id","team_id","source_id","category","billing_mode","in_shares")
+);
+
 CREATE TABLE "profile_days" (
     "org_id" INTEGER NOT NULL,
     "day" DATE NOT NULL,
@@ -502,6 +524,7 @@ ALTER TABLE inbox SET (toast_tuple_target = 8160, autovacuum_vacuum_scale_factor
 ALTER TABLE org_days SET (fillfactor = 70);
 ALTER TABLE member_days SET (fillfactor = 85);
 ALTER TABLE member_months SET (fillfactor = 70);
+ALTER TABLE member_years SET (fillfactor = 70);
 ALTER TABLE profile_days SET (fillfactor = 85);
 ALTER TABLE session_days SET (fillfactor = 85);
 ALTER TABLE session_sequences SET (fillfactor = 85);
@@ -527,6 +550,18 @@ BEGIN
     EXECUTE format('ALTER TABLE requests ATTACH PARTITION partitions.%I FOR VALUES FROM (%L) TO (%L)',
       name, month, month + interval '1 month');
   END LOOP;
+END $$;
+
+-- Nearly always every key is new, and looking each up first would cost half as much again. False, with nothing
+-- stored, where one is not. In the index's order, so that each of its pages is fetched once.
+CREATE FUNCTION store_keys_if_all_new(org int, keys uuid[], epoch_days int[]) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+  INSERT INTO record_keys (org_id, key, utc_day)
+  SELECT org, unnest(keys) AS key, date 'epoch' + unnest(epoch_days) ORDER BY key;
+  RETURN true;
+EXCEPTION WHEN unique_violation THEN
+  RETURN false;
 END $$;
 
 -- A setting inside (SELECT …) is read once a statement, not once a row. After a commit it is empty, not null.

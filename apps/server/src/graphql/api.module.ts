@@ -25,6 +25,7 @@ export class ApiModule {
       // Without this, guards would skip every field below the root.
       fieldResolverEnhancers: ['guards'],
       additionalRouteOptions: { config: { access: [...READERS, 'OPERATOR'] } } as never,
+      // No `jit`: it writes a query's literals into the code that it generates, and our queries come from tenants.
       cache: CACHED_QUERIES,
       queryDepth: MAX_DEPTH,
       graphql: { parseOptions: { maxTokens: MAX_QUERY_TOKENS } },

@@ -1,6 +1,6 @@
 import { Refusal } from '@tokentab/platform';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { admit, admitBrowser, type Caller, type Permitted, secretIn } from '../access';
+import type { FastifyInstance, FastifyReply, onRequestHookHandler } from 'fastify';
+import { admit, admitBrowser, admitRemembered, type Caller, type Permitted, secretIn } from '../access';
 import { type Failure, failureOf, HTTP_STATUS } from '../failures';
 import type { Services } from '../services';
 import { readCookie, refuseCrossSite } from '../sign-in/cookies';
@@ -23,14 +23,23 @@ export function installGate(app: FastifyInstance, services: Services): void {
     if (access === 'public') return;
     // A client with a wrong ingest key tries every few seconds, and signs nobody in.
     const isSignIn = !access?.includes('INGEST');
-    const check = async (request: FastifyRequest): Promise<void> => {
+    // With a callback, since nearly every export has a remembered key, and promises cost it a twentieth more.
+    const check: onRequestHookHandler = (request, _reply, done) => {
       if (!access) throw new Refusal('FORBIDDEN', 'This route is closed.');
       const { authorization } = request.headers;
+      const enter = (caller: Caller): void => {
+        request.caller = caller;
+        done();
+      };
       const cookie = authorization ? undefined : readCookie(services, request, 'sign-in');
-      if (cookie) refuseCrossSite(request);
-      request.caller = await (cookie
-        ? admitBrowser(services, cookie, access)
-        : admit(services, secretIn(authorization), access, isSignIn ? request.ip : undefined));
+      if (cookie) {
+        refuseCrossSite(request);
+        return void admitBrowser(services, cookie, access).then(enter, done);
+      }
+      const secret = secretIn(authorization);
+      const remembered = admitRemembered(services, secret, access);
+      if (remembered) enter(remembered);
+      else admit(services, secret, access, isSignIn ? request.ip : undefined).then(enter, done);
     };
     route.onRequest = [check, ...[route.onRequest ?? []].flat()];
   });

@@ -33,19 +33,15 @@ export function otlpRoutes(app: FastifyInstance, services: Services): void {
   });
 
   for (const signal of ['logs', 'metrics', 'traces'] as const) {
-    app.post<{ Body?: Buffer }>(
-      `/v1/${signal}`,
-      { config: { access: ['INGEST'] } },
-      async (request, reply) => {
-        const encoding = encodingOf(request);
-        const credential = credentialOf(request.caller);
-        const sent = request.body ?? Buffer.alloc(0);
-        const compression = request.headers['content-encoding'];
-        const body = compression ? await inflate(credential.orgId, sent, compression) : sent;
-        const answer = await acceptExport(services, credential, { signal, encoding, body });
-        reply.header('content-type', MEDIA_TYPES[encoding]);
-        return answer;
-      },
-    );
+    app.post<{ Body?: Buffer }>(`/v1/${signal}`, { config: { access: ['INGEST'] } }, (request, reply) => {
+      const encoding = encodingOf(request);
+      const credential = credentialOf(request.caller);
+      const accept = (body: Buffer): Promise<Buffer> =>
+        acceptExport(services, credential, { signal, encoding, body });
+      const sent = request.body ?? Buffer.alloc(0);
+      const compression = request.headers['content-encoding'];
+      reply.header('content-type', MEDIA_TYPES[encoding]);
+      return compression ? inflate(credential.orgId, sent, compression).then(accept) : accept(sent);
+    });
   }
 }

@@ -9,7 +9,7 @@ import { REQUEST_COLUMNS, TREND_COLUMNS } from './csv-columns';
 import { type Read, readsFor, ROWS_AT_ONCE, sendDownload } from './download';
 
 /** These are given as `days` and `requests`, with names in place of ids. */
-const LEDGER_TABLES = ['requests', 'member_days', 'profile_days', 'session_days'];
+const LEDGER_TABLES = ['requests', 'member_days', 'member_years', 'profile_days', 'session_days'];
 
 export function ownDataRoute(app: FastifyInstance, services: Services): void {
   app.get('/v1/me/export', { config: { access: READERS }, exposeHeadRoute: false }, (request, reply) => {

@@ -13,12 +13,12 @@ import type { Arrival } from '../write/arrival';
 import { lockLedger, writeRecords } from '../write/write-records';
 import { BETWEEN_BATCHES, recordDecoder } from './format';
 
-const RECORDS_PER_WRITE = 20_000;
+const RECORDS_PER_WRITE = 25_000;
 /** An upload fills every write, and a smaller one takes less memory and holds up live exports less. */
-const UPLOADED_RECORD_WEIGHT = 5;
+const UPLOADED_RECORD_WEIGHT = 6;
 /** Twice the usual. Records with longer text weigh more, so that a write is bounded in bytes too. */
 const BYTES_PER_RECORD = 500;
-const BATCHES_PER_WRITE = 5000;
+const BATCHES_PER_WRITE = 2500;
 const MAX_FAILURES = 3;
 
 type Drained = 'idle' | 'partial' | 'full';

@@ -1,9 +1,10 @@
 import type { Profile, RequestRecord, Sender, SequenceRunRecord, UsageRecord } from '@tokentab/telemetry';
 
-// A batch is pieces with separators between them. The first is the records, in JSON. The others are senders and
-// profiles, which records name by position, so that a worker reads each distinct one once. Text from a client
+// A batch is one or more exports, and an export is pieces. The first is the records, in JSON. The others are senders
+// and profiles, which records name by position, so that a worker reads each distinct one once. Text from a client
 // never holds these separators, so those pieces need no escaping, which would be a tenth of an export's cost.
-export const BETWEEN_BATCHES = '\x1d';
+export const BETWEEN_BATCHES = '\x1c';
+export const BETWEEN_EXPORTS = '\x1d';
 const BETWEEN_PIECES = '\x1e';
 const BETWEEN_FIELDS = '\x1f';
 
@@ -97,16 +98,21 @@ export function encodeRecords(records: UsageRecord[]): string {
 export function recordDecoder(): (version: number, batch: string) => UsageRecord[] {
   const senderIn = pieceReader<Sender>(SENDER_FIELDS);
   const profileIn = pieceReader<Profile>(PROFILE_FIELDS);
+  const unpack = (packed: PackedRequest | PackedRun | PackedOther, pieces: string[]): UsageRecord => {
+    if (isRun(packed)) return unpackRun(packed, senderIn(pieces[packed[0]]));
+    if (Array.isArray(packed))
+      return unpackRequest(packed, senderIn(pieces[packed[0]]), profileIn(pieces[packed[1]]));
+    if (typeof packed.sender === 'number') packed.sender = senderIn(pieces[packed.sender]);
+    return packed as UsageRecord;
+  };
   return (version, batch) => {
     if (version !== INBOX_VERSION) throw new Error(`This release can't read a batch of version ${version}.`);
-    const pieces = batch.split(BETWEEN_PIECES);
-    return parse(pieces[0]).map((record) => {
-      if (isRun(record)) return unpackRun(record, senderIn(pieces[record[0]]));
-      if (Array.isArray(record))
-        return unpackRequest(record, senderIn(pieces[record[0]]), profileIn(pieces[record[1]]));
-      if (typeof record.sender === 'number') record.sender = senderIn(pieces[record.sender]);
-      return record as UsageRecord;
-    });
+    const records: UsageRecord[] = [];
+    for (const text of batch.split(BETWEEN_EXPORTS)) {
+      const pieces = text.split(BETWEEN_PIECES);
+      for (const packed of parse(pieces[0])) records.push(unpack(packed, pieces));
+    }
+    return records;
   };
 }
 

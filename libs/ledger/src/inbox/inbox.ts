@@ -1,6 +1,6 @@
 import { arrayLiteral, type Database, GroupCommit, type Queues } from '@tokentab/platform';
 import type { UsageRecord } from '@tokentab/telemetry';
-import { BETWEEN_BATCHES, encodeRecords, INBOX_VERSION } from './format';
+import { BETWEEN_BATCHES, BETWEEN_EXPORTS, encodeRecords, INBOX_VERSION } from './format';
 
 export const LEDGER_QUEUE = 'ledger';
 
@@ -18,13 +18,20 @@ interface Batch {
 
 /** Bounds a worker's memory, and how much one failing batch holds back. */
 const RECORDS_PER_BATCH = 1000;
+/** What fits on one of Postgres's pages. */
+const JOINED_LENGTH = 7800;
+const GATHER_MS = 15;
 const GROUP_LIMIT = { weight: 4_000_000, weigh: ({ records }: Batch) => records.length };
 
 /** Takes records durably, for a worker to put in the ledger. */
 export class Inbox {
   // Two lanes, so that a live export never waits for an upload's commit.
-  private readonly live = new GroupCommit<Batch>((batches) => this.insert(batches), GROUP_LIMIT);
-  private readonly uploads = new GroupCommit<Batch>((batches) => this.insert(batches), GROUP_LIMIT);
+  private readonly live = new GroupCommit<Batch>(
+    (batches) => this.insert(joined(batches)),
+    GROUP_LIMIT,
+    GATHER_MS,
+  );
+  private readonly uploads = new GroupCommit<Batch>((batches) => this.insert(joined(batches)), GROUP_LIMIT);
 
   constructor(
     private readonly database: Database,
@@ -60,4 +67,27 @@ export class Inbox {
     for (const orgId of new Set(batches.map(({ origin }) => origin.orgId)))
       this.queues.wake(LEDGER_QUEUE, orgId);
   }
+}
+
+/** Small exports of one key share a row, since a row costs more to store, find and delete than its text does. */
+function joined(batches: Batch[]): Batch[] {
+  const rows: Batch[] = [];
+  const lastOfKey = new Map<number, Batch>();
+  for (const batch of batches) {
+    const { orgId, keyId, uploadId } = batch.origin;
+    const row = lastOfKey.get(keyId);
+    if (
+      row &&
+      row.origin.orgId === orgId &&
+      row.origin.uploadId === uploadId &&
+      row.records.length + batch.records.length < JOINED_LENGTH
+    ) {
+      row.records += BETWEEN_EXPORTS + batch.records;
+      row.recordCount += batch.recordCount;
+    } else {
+      rows.push(batch);
+      lastOfKey.set(keyId, batch);
+    }
+  }
+  return rows;
 }

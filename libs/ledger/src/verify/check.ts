@@ -1,6 +1,6 @@
 import { firstOpenDay, orgOf } from '@tokentab/orgs';
 import { addDays, type Day, join, periodAround, raw, sql, type Tenant } from '@tokentab/platform';
-import { MEMBER_MONTHS, type Rollup, ROLLUPS } from '../rollups';
+import { MEMBER_PERIODS, type Rollup, ROLLUPS } from '../rollups';
 import { expectedRows } from './expected';
 
 export interface Mismatch {
@@ -33,10 +33,11 @@ export async function checkRollups(tenant: Tenant, from?: Day): Promise<RollupCh
     }
     check.checkedDays++;
     const next = await firstDayWithData(tenant, addDays(day, 1));
-    const month = periodAround(day, 'MONTH');
-    if (!next || next > month.to) {
-      const rows = await countWrongRows(tenant, MEMBER_MONTHS, month.from);
-      if (rows > 0) check.mismatches.push({ day, rollup: MEMBER_MONTHS.table, rows });
+    for (const rollup of Object.values(MEMBER_PERIODS)) {
+      const { from: first, to: last } = periodAround(day, rollup.period);
+      if (next && next <= last) continue;
+      const rows = await countWrongRows(tenant, rollup, first);
+      if (rows > 0) check.mismatches.push({ day, rollup: rollup.table, rows });
     }
     day = next;
     if (performance.now() > deadline) break;

@@ -1,10 +1,10 @@
 import { firstOpenDay, orgOf } from '@tokentab/orgs';
 import { type Day, periodAround, raw, Refusal, type Tenant } from '@tokentab/platform';
-import { MEMBER_MONTHS, type Rollup, ROLLUPS } from '../rollups';
+import { MEMBER_PERIODS, type Rollup, ROLLUPS } from '../rollups';
 import { lockLedger } from '../write/write-records';
 import { expectedRows } from './expected';
 
-/** Sums one day's rollups anew from its requests, and its month's from the days. */
+/** Sums one day's rollups anew from its requests, and its month's and year's from the days. */
 export async function rebuildRollups(tenant: Tenant, day: Day): Promise<void> {
   const { orgId, tx } = tenant;
   await lockLedger(tenant);
@@ -13,7 +13,8 @@ export async function rebuildRollups(tenant: Tenant, day: Day): Promise<void> {
     throw new Refusal('CONFLICT', `${day} is sealed: its requests were purged, and only its rollups remain.`);
   }
   for (const rollup of ROLLUPS) await replaceRows(tenant, rollup, day);
-  await replaceRows(tenant, MEMBER_MONTHS, periodAround(day, 'MONTH').from);
+  for (const rollup of Object.values(MEMBER_PERIODS))
+    await replaceRows(tenant, rollup, periodAround(day, rollup.period).from);
   // A total that was too low may have kept an alert back.
   await tx.$executeRaw`
     INSERT INTO ledger_changes (org_id, day, member_ids)

@@ -1,4 +1,4 @@
-import { fingerprint, selectFrom, type Tenant } from '@tokentab/platform';
+import { arrayOf, fingerprint, selectFrom, type Tenant } from '@tokentab/platform';
 import type { SequenceRunRecord, UsageRecord } from '@tokentab/telemetry';
 import { type Arrival, epochDayOf } from './arrival';
 
@@ -27,27 +27,37 @@ function sameness(record: Countable): string {
  * The arrivals that were never counted before. Their keys are stored in the caller's transaction, so a key
  * and its record commit together. Sequence runs pass through: merging one twice changes nothing.
  */
-export async function dropDuplicates({ orgId, tx }: Tenant, arrivals: Arrival[]): Promise<Arrival[]> {
-  const runs: Arrival[] = [];
+export async function dropDuplicates(tenant: Tenant, arrivals: Arrival[]): Promise<Arrival[]> {
+  const countable = arrivals.filter(isCountable);
+  if (countable.length === 0) return arrivals;
+  const [all] = await tenant.tx.$queryRaw<{ stored: boolean }[]>`
+    SELECT store_keys_if_all_new(${tenant.orgId}::int, ${arrayOf('uuid', countable.map(keyOf))},
+      ${arrayOf(
+        'int',
+        countable.map(({ record }) => epochDayOf(record)),
+      )}) AS stored`;
+  if (all?.stored) return arrivals;
+  return [...(await storeNewKeys(tenant, countable)), ...arrivals.filter((arrival) => !isCountable(arrival))];
+}
+
+const isCountable = (arrival: Arrival): arrival is Arrival<Countable> =>
+  arrival.record.type !== 'sequenceRun';
+
+const keyOf = ({ record }: Arrival<Countable>): string => fingerprint(sameness(record));
+
+/** Returns the first arrival of each key that was new. */
+async function storeNewKeys({ orgId, tx }: Tenant, arrivals: Arrival<Countable>[]): Promise<Arrival[]> {
   const candidates = new Map<string, Arrival<Countable>>();
   for (const arrival of arrivals) {
-    if (arrival.record.type === 'sequenceRun') {
-      runs.push(arrival);
-      continue;
-    }
-    const key = fingerprint(sameness(arrival.record));
-    if (!candidates.has(key)) candidates.set(key, arrival as Arrival<Countable>);
+    const key = keyOf(arrival);
+    if (!candidates.has(key)) candidates.set(key, arrival);
   }
-  if (candidates.size === 0) return runs;
-
   const offered = selectFrom([...candidates], {
     key: ['uuid', ([key]) => key],
     epoch_day: ['int', ([, { record }]) => epochDayOf(record)],
   });
-
   // With one writer, looking first is safe, and cheaper than ON CONFLICT. The primary key still stands guard.
-  // In the index's order, so that each of its pages is fetched once.
-  const duplicates = await tx.$queryRaw<{ keys: string | null }[]>`
+  const [known] = await tx.$queryRaw<{ keys: string | null }[]>`
     WITH offered AS MATERIALIZED (
       SELECT *, (SELECT true FROM record_keys WHERE org_id = ${orgId} AND key = candidate.key) AS known
       FROM (${offered} ORDER BY key) candidate),
@@ -55,6 +65,6 @@ export async function dropDuplicates({ orgId, tx }: Tenant, arrivals: Arrival[])
       INSERT INTO record_keys (org_id, key, utc_day)
       SELECT ${orgId}::int, key, date 'epoch' + epoch_day FROM offered WHERE known IS NULL)
     SELECT replace(string_agg(key::text, ' '), '-', '') AS keys FROM offered WHERE known`;
-  for (const key of duplicates[0]?.keys?.split(' ') ?? []) candidates.delete(key);
-  return [...candidates.values(), ...runs];
+  for (const key of known?.keys?.split(' ') ?? []) candidates.delete(key);
+  return [...candidates.values()];
 }

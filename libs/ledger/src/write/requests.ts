@@ -56,8 +56,9 @@ export async function writeRequests(tenant: Tenant, requests: Placed<RequestReco
       fresh AS (${selectFrom(rows, { at_ms: ['bigint', ({ record }) => atMsOf(record)], ...columns })}),
       stored AS (
         INSERT INTO requests (org_id, at, ${namesOf(columns)})
-        SELECT ${tenant.orgId}::int, to_timestamp(at_ms / 1000::float8), ${namesOf(columns)} FROM fresh),
-      delta AS (SELECT 1 AS sign, * FROM fresh)`,
+        SELECT ${tenant.orgId}::int, to_timestamp(at_ms / 1000::float8), ${namesOf(columns)} FROM fresh
+        RETURNING *),
+      delta AS (SELECT 1 AS sign, * FROM stored)`,
   );
 }
 

@@ -32,6 +32,7 @@ export class Database {
   private readonly pool: pg.Pool;
   /** Apart from the rest, so that slow reports never keep an export waiting for a connection. */
   private readonly expressPool: pg.Pool;
+  private readonly localSettings: string;
   private readonly expressBegin: string;
   private readonly turns = new Turns<string>(CONNECTIONS_PER_ORG, {
     ms: TRANSACTION.maxWait,
@@ -40,7 +41,7 @@ export class Database {
 
   constructor(
     url: string,
-    private readonly role: string,
+    role: string,
     log: Log,
     private readonly statementMs = 30_000,
   ) {
@@ -51,6 +52,11 @@ export class Database {
     );
     this.expressPool = openPool(url, EXPRESS, log);
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.pool), errorFormat: 'minimal' });
+    // Compiling a statement takes longer than any of ours runs. Prisma reads times as UTC.
+    // The limit on idling frees the locks of a process that froze, or that the network cut off.
+    this.localSettings = `SET LOCAL ROLE ${pg.escapeIdentifier(role)}; SET LOCAL jit = off; SET LOCAL work_mem = '32MB';
+      SET LOCAL timezone = 'UTC'; SET LOCAL statement_timeout = ${statementMs};
+      SET LOCAL idle_in_transaction_session_timeout = ${statementMs}`;
     // A 200 promises that the export is on disk, whatever the server's default.
     this.expressBegin = `BEGIN; SET LOCAL ROLE ${pg.escapeIdentifier(role)}; SET LOCAL tokentab.scope = 'service';
       SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = ${EXPRESS.silenceMs};
@@ -95,24 +101,18 @@ export class Database {
     work: (tx: Transaction) => Promise<T>,
     { snapshot }: Options,
   ): Promise<T> {
-    const limit = String(this.statementMs);
+    // One message, since each costs a short report a tenth of its time.
+    const opening = [
+      snapshot ? 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ' : '',
+      `SET LOCAL tokentab.org = ${pg.escapeLiteral(orgId)}; SET LOCAL tokentab.scope = '${scope}'`,
+      this.localSettings,
+    ];
     return this.prisma.$transaction(
       async (tx) => {
-        // Compiling a statement takes longer than any of ours runs. Prisma reads times as UTC.
-        // The limit on idling frees the locks of a process that froze, or that the network cut off.
-        await tx.$executeRaw`
-          SELECT set_config('role', ${this.role}, true), set_config('tokentab.org', ${orgId}, true),
-            set_config('tokentab.scope', ${scope}, true), set_config('jit', 'off', true),
-            set_config('work_mem', '32MB', true), set_config('timezone', 'UTC', true),
-            set_config('statement_timeout', ${limit}, true),
-            set_config('idle_in_transaction_session_timeout', ${limit}, true)`;
+        await tx.$executeRawUnsafe(opening.join(';'));
         return work(tx);
       },
-      {
-        maxWait: TRANSACTION.maxWait,
-        timeout: Math.max(TRANSACTION.timeout, 4 * this.statementMs),
-        isolationLevel: snapshot ? 'RepeatableRead' : undefined,
-      },
+      { maxWait: TRANSACTION.maxWait, timeout: Math.max(TRANSACTION.timeout, 4 * this.statementMs) },
     );
   }
 }

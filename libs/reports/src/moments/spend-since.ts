@@ -2,21 +2,10 @@ import { MEASURES } from '@tokentab/ledger';
 import type { Reader } from '@tokentab/orgs';
 import { jsonRows, raw, type Rows, selectFrom, sql, type Sql } from '@tokentab/platform';
 import { AXES, type Key } from '../axes';
-import { type Cell, Spend } from '../spend';
+import { AMOUNTS, type Cell, SPLITS } from '../cell';
+import { Spend } from '../spend';
 import type { Group } from '../spend-by';
 import { type RequestFilter, visibleRequests } from './requests';
-
-const SUMS = {
-  requests: MEASURES.requests,
-  inputTokens: MEASURES.input_tokens,
-  outputTokens: MEASURES.output_tokens,
-  cacheReadTokens: MEASURES.cache_read_tokens,
-  cacheWriteTokens: MEASURES.cache_write_tokens,
-  cacheWrite1hTokens: MEASURES.cache_write_1h_tokens,
-  costNanos: MEASURES.cost_nanos,
-  reportedNanos: MEASURES.reported_nanos,
-  unpricedRequests: MEASURES.unpriced_requests,
-};
 
 /** The spend of each group, from a moment within the filter's days to their end. */
 export async function spendSince(
@@ -73,13 +62,14 @@ export async function spendByBillingRule(
 }
 
 async function grouped({ tx }: Reader, keys: string[], source: Sql): Promise<Group[]> {
-  const sums = Object.entries(SUMS).map(([name, amount]) => `'${name}', sum(${amount})::text`);
+  const sums = Object.entries(AMOUNTS).map(([name, measure]) => `'${name}', sum(${MEASURES[measure]})::text`);
+  const splits = Object.entries(SPLITS).map(([name, axis]) => [name, AXES[axis].expression]);
   const rows = await jsonRows<Cell & { keys: Key[]; sums: Record<string, string> }>(
     tx,
     sql`
       SELECT json_build_array(${raw(keys.join())}) AS keys, json_build_object(${raw(sums.join())}) AS sums,
-        r.category, r.billing_mode AS "billingMode", r.in_shares AS "inShares"
-      FROM ${source} GROUP BY ${raw([...keys, 'r.category, r.billing_mode, r.in_shares'].join())}`,
+        ${raw(splits.map(([name, expression]) => `${expression} AS "${name}"`).join())}
+      FROM ${source} GROUP BY ${raw([...keys, ...splits.map(([, expression]) => expression)].join())}`,
   );
   const groups = new Map<string, Group>();
   for (const { keys, sums, ...split } of rows) {

@@ -70,7 +70,7 @@ export async function narrationForms(
 
 /** What a tool that reads transcripts can't see. */
 export async function offTranscript(reader: Reader, filter: SpendFilter): Promise<Share> {
-  const groups = await spendBy(await admit(reader, filter), filter, ['SOURCE']);
+  const groups = await spendBy(await admit(reader, filter), filter, ['SOURCE_NAME']);
   const unseen = new Set(
     groups.flatMap(({ keys, spend }) =>
       spend.cells.filter(({ category }) => missesTranscript(category, String(keys[0]))),

@@ -1,9 +1,10 @@
 import { ObjectType, Parent, Resolver } from '@nestjs/graphql';
-import { crossBreakdown, type Dimension } from '@tokentab/reports';
+import { crossBreakdown, type Dimension, type Part } from '@tokentab/reports';
 import { READERS } from '../../access';
 import { Allow, CurrentCall } from '../allow';
 import type { Call } from '../call';
 import { Arg, CountArg, Has, Reads } from '../fields';
+import { SelectedParts } from './selected-parts';
 import { DimensionEnum, NamedType, SpendReportType, SpendType } from './spend.types';
 
 @ObjectType('CrossBreakdownRow', { description: 'One value of each of two dimensions.' })
@@ -30,10 +31,11 @@ export class CrossBreakdownResolver {
   crossBreakdown(
     @CurrentCall() call: Call,
     @Parent() { filter }: SpendReportType,
+    @SelectedParts() parts: Part[],
     @Arg('first', () => DimensionEnum, 'One dimension.') first: Dimension,
     @Arg('second', () => DimensionEnum, 'The other.') second: Dimension,
     @CountArg('top', 50, 20_000) top: number,
   ): Promise<CrossBreakdownType> {
-    return call.read((reader) => crossBreakdown(reader, filter, [first, second], top));
+    return call.read((reader) => crossBreakdown(reader, filter, [first, second], top, parts));
   }
 }

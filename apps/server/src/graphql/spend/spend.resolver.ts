@@ -1,12 +1,13 @@
 import { Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import { dayAt, type Period, Refusal } from '@tokentab/platform';
-import { breakdown, type Dimension, splitTrend, totalSpend, trend } from '@tokentab/reports';
+import { breakdown, type Dimension, type Part, splitTrend, totalSpend, trend } from '@tokentab/reports';
 import { READERS } from '../../access';
 import { Allow, CurrentCall } from '../allow';
 import type { Call } from '../call';
 import { Arg, CountArg, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';
 import { LocalDay } from '../scalars';
+import { SelectedParts } from './selected-parts';
 import {
   BreakdownType,
   DimensionEnum,
@@ -59,18 +60,23 @@ export class OrgSpendResolver {
 @Allow(READERS)
 export class SpendReportResolver {
   @Reads(() => SpendType, 'All of it.')
-  total(@CurrentCall() call: Call, @Parent() { filter }: SpendReportType): Promise<SpendType> {
-    return call.read((reader) => totalSpend(reader, filter));
+  total(
+    @CurrentCall() call: Call,
+    @Parent() { filter }: SpendReportType,
+    @SelectedParts() parts: Part[],
+  ): Promise<SpendType> {
+    return call.read((reader) => totalSpend(reader, filter, parts));
   }
 
   @Reads(() => [TrendPointType], 'Every interval in the range, empty ones too.', { rows: 1000 })
   async trend(
     @CurrentCall() call: Call,
     @Parent() { filter }: SpendReportType,
+    @SelectedParts() parts: Part[],
     @Arg('interval', () => IntervalEnum, 'The length of a step.', 'DAY') interval: Period,
     @WithholdArg() withholdSmall: boolean,
   ): Promise<TrendPointType[]> {
-    const points = await call.read((reader) => trend(reader, filter, interval));
+    const points = await call.read((reader) => trend(reader, filter, interval, parts));
     if (!withholdSmall) checkWhole(points);
     return points;
   }
@@ -79,12 +85,13 @@ export class SpendReportResolver {
   async splitTrend(
     @CurrentCall() call: Call,
     @Parent() { filter }: SpendReportType,
+    @SelectedParts() parts: Part[],
     @Arg('by', () => DimensionEnum, 'What the series are.') by: Dimension,
     @Arg('interval', () => IntervalEnum, 'The length of a step.', 'DAY') interval: Period,
     @CountArg('top', 10, 100) top: number,
     @WithholdArg() withholdSmall: boolean,
   ): Promise<SplitTrendType> {
-    const split = await call.read((reader) => splitTrend(reader, filter, interval, by, top));
+    const split = await call.read((reader) => splitTrend(reader, filter, interval, by, top, parts));
     if (!withholdSmall) checkWhole([...split.series.flatMap(({ points }) => points), ...split.other]);
     return split;
   }
@@ -95,9 +102,10 @@ export class SpendReportResolver {
   breakdown(
     @CurrentCall() call: Call,
     @Parent() { filter }: SpendReportType,
+    @SelectedParts() parts: Part[],
     @Arg('by', () => DimensionEnum, 'What the rows are.') by: Dimension,
     @CountArg('top', 50, 20_000) top: number,
   ): Promise<BreakdownType> {
-    return call.read((reader) => breakdown(reader, filter, by, top));
+    return call.read((reader) => breakdown(reader, filter, by, top, parts));
   }
 }
