@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { checkAlerts } from '@tokentab/budgets';
 import { takeLedgerTurn } from '@tokentab/ledger';
 import { createLog, systemClock } from '@tokentab/platform';
-import { type Channel, logs, type OrgClient, spending, StandInSlack } from '@tokentab/testing';
+import { type Channel, holdsWithin, logs, type OrgClient, spending, StandInSlack } from '@tokentab/testing';
 import { EXPORT_INTERVAL_MS, Fleet } from './fleet';
 import { postAll } from './load';
 import { median, metered } from './measure';
@@ -71,12 +71,9 @@ async function timeToSlack(stage: Stage): Promise<void> {
 }
 
 async function arrival({ messages, acceptedAt }: Channel, mention: string): Promise<number> {
-  for (let tries = 0; tries < 1200; tries++) {
-    const at = acceptedAt[messages.findIndex(({ text }) => text.includes(mention))];
-    if (at) return at;
-    await sleep(100);
-  }
-  return Infinity;
+  const at = (): number | undefined => acceptedAt[messages.findIndex(({ text }) => text.includes(mention))];
+  await holdsWithin(120_000, () => at() !== undefined);
+  return at() ?? Infinity;
 }
 
 /** No worker runs, so that each check can be made and timed here. */

@@ -15,6 +15,7 @@ const LOW_LIMITS = {
   MAX_NEW_MODELS_PER_DAY: '1000',
   MAX_NEW_SOURCES_PER_DAY: '1000',
   MAX_EXPORTS_PER_SECOND: '60',
+  MAX_STATEMENT_SECONDS: '2',
 };
 
 /** It says whether the limit was applied. */
@@ -47,7 +48,8 @@ const flooding =
     return false;
   };
 
-function attempts(): Record<string, Attempt> {
+function attempts(stage: Stage): Record<string, Attempt> {
+  const longSource = exporting(logs([request({ query_source: 'x'.repeat(20 * MIB) })]), /^200/);
   const reports = Array.from({ length: 201 }, (_, index) => `r${index}: pendingBatches`);
   return {
     'a body of 40 MiB': exporting(Buffer.alloc(40 * MIB, ' '), /^413/, { 'transfer-encoding': 'chunked' }),
@@ -57,7 +59,8 @@ function attempts(): Record<string, Attempt> {
     'nesting a million deep': exporting('['.repeat(1e6), /^413/),
     'ten million JSON values': exporting(`{"a":[${'0,'.repeat(1e7)}0]}`, /^413/),
     '100,000 records': exporting(logs(Array(100_000).fill({})), /^413/),
-    'an attribute of 20 MiB': exporting(logs([request({ query_source: 'x'.repeat(20 * MIB) })]), /^200/),
+    'an attribute of 20 MiB': async (org) =>
+      (await longSource(org)) && Object.keys(await org.costs('SOURCE')).join() === 'x'.repeat(256),
     'new members': newNames('user.email'),
     'new models': newNames('model'),
     'new sources': newNames('query_source'),
@@ -67,6 +70,14 @@ function attempts(): Record<string, Attempt> {
     ),
     "a query's cost": async (org) =>
       (await org.refusal(`{ org { ${reports.join(' ')} } }`)) === 'LIMIT_EXCEEDED',
+    "a statement's time": (org) =>
+      stage.connected(async (locker) => {
+        await locker.query('BEGIN');
+        // Another try may hold it already.
+        void locker.query('LOCK audit_entries').catch(() => undefined);
+        await sleep(100);
+        return (await org.refusal('{ org { auditLog { id } } }')) === 'LIMIT_EXCEEDED';
+      }),
   };
 }
 
@@ -79,7 +90,7 @@ export function benchLimits(): Promise<void> {
     });
     const live = new LiveExports((await stage.org(url)).ingest);
     const each = await Promise.all(
-      Object.entries(attempts()).map(async ([name, attempt]) => ({
+      Object.entries(attempts(stage)).map(async ([name, attempt]) => ({
         name,
         attempt,
         org: await stage.org(url),

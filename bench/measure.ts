@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { childrenOf } from '@tokentab/testing';
+import { childrenOf, holdsWithin } from '@tokentab/testing';
 
 /** `BENCH_SCALE=0.1` tries the large benchmarks at a tenth of their size. The targets are for the full one. */
 export const scaled = (size: number): number => Math.ceil(size * Number(process.env.BENCH_SCALE ?? 1));
@@ -79,9 +78,5 @@ export async function race<Name extends string>(
 const PATIENCE_MS = 1_800_000;
 
 export async function until(holds: () => Promise<boolean> | boolean, everyMs = 500): Promise<void> {
-  const deadline = performance.now() + PATIENCE_MS;
-  while (!(await holds())) {
-    if (performance.now() > deadline) throw new Error('The service did not finish.');
-    await sleep(everyMs);
-  }
+  if (!(await holdsWithin(PATIENCE_MS, holds, everyMs))) throw new Error('The service did not finish.');
 }

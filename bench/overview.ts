@@ -68,7 +68,11 @@ async function measurePages(browser: Browser, { org }: Ledger): Promise<number> 
       loads.push({ first: first.ms, all: first.ms + rest.ms, longestTask });
     }
     const medianOf = (key: keyof (typeof loads)[number]): number => median(loads.map((one) => one[key]));
-    return { first: medianOf('first'), all: medianOf('all'), longestTask: medianOf('longestTask') };
+    return {
+      first: medianOf('first'),
+      all: medianOf('all'),
+      longestTask: Math.max(...loads.map(({ longestTask }) => longestTask)),
+    };
   };
 
   const overview = await load('/', '.figure-value');

@@ -1,6 +1,7 @@
 import { throughGraphql, timesAsFast } from './ledger/against-clickhouse';
 import { ClickHouse } from './ledger/clickhouse';
-import { loadCollectorSchema, memberBySource, memberBySourceInProcess } from './ledger/collector-schema';
+import { loadCollectorSchema } from './ledger/collector-schema';
+import { memberBySource, memberBySourceInProcess } from './ledger/member-by-source';
 import { DAILY_TREND, type Question, SHARE_TABLE } from './ledger/questions';
 import { measureRowSecurity } from './ledger/row-security';
 import { type Ledger, seedLedger } from './ledger/seed';

@@ -1,20 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { addDays, dayFromDate } from '@tokentab/platform';
-import { Program, query, TOKENTAB } from '@tokentab/testing';
+import { holdsWithin, Program, query, TOKENTAB } from '@tokentab/testing';
 import type { Cluster } from './cluster';
 import { CENTS_PER_REQUEST, type Traffic } from './traffic';
 
-const PATIENCE_MS = 120_000;
-
-/** Whether the condition came to hold in time. A fault in asking counts as "not yet". */
-export async function eventually(condition: () => Promise<boolean> | boolean): Promise<boolean> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!(await Promise.resolve(condition()).catch(() => false))) {
-    if (Date.now() > deadline) return false;
-    await sleep(100);
-  }
-  return true;
-}
+export const PATIENCE_MS = 120_000;
 
 /** Holds what one organisation was promised against what it got. Every figure under `broken` must be 0. */
 export async function count(
@@ -22,7 +11,7 @@ export async function count(
   { org, acknowledged, sent, channel, budgets }: Traffic,
 ) {
   const pending = async (): Promise<number> => (await org.org('pendingBatches')).pendingBatches;
-  await eventually(async () => (await pending()) === 0);
+  await holdsWithin(PATIENCE_MS, async () => (await pending()) === 0);
   const rows = await query(databaseUrl, 'SELECT duration_ms AS number FROM requests WHERE org_id = $1', [
     org.id,
   ]);
@@ -31,7 +20,7 @@ export async function count(
 
   const today = dayFromDate(new Date());
   const { spend } = await org.org(
-    `spend(filter: {from: "${addDays(today, -1)}", to: "${today}"}) { total { cost } }`,
+    `spend(filter: {from: "${addDays(today, -1)}", to: "${addDays(today, 1)}"}) { total { cost } }`,
   );
   const verify = new Program([TOKENTAB, 'verify', '--json', '--url', org.url, '--key', org.key]);
   await verify.exited;
@@ -39,7 +28,7 @@ export async function count(
   const timesSent = (name: string): number =>
     channel.messages.filter(({ text }) => text.includes(name)).length;
   const due = budgets.filter(({ cents }) => cents <= storedCents);
-  await eventually(() => due.every(({ name }) => timesSent(name) > 0));
+  await holdsWithin(PATIENCE_MS, () => due.every(({ name }) => timesSent(name) > 0));
 
   return {
     seen: {

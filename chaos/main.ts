@@ -1,10 +1,10 @@
 // The fault test: npm run chaos [-- --short] [--seed N] [--queues Redis|Postgres]
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { query } from '@tokentab/testing';
+import { holdsWithin, query } from '@tokentab/testing';
 import fc from 'fast-check';
 import { type Cluster, type QueueBackend, withCluster } from './cluster';
-import { count, eventually } from './count';
+import { count, PATIENCE_MS } from './count';
 import { Exporter } from './exporter';
 import { type Fault, faultsFor } from './faults';
 import { Traffic } from './traffic';
@@ -38,7 +38,8 @@ async function timeRecovery(
         number,
       ])
     ).length > 0;
-  if (!(await eventually(isStored))) throw new Error(`The workers never got over this: ${name}.`);
+  if (!(await holdsWithin(PATIENCE_MS, isStored)))
+    throw new Error(`The workers never got over this: ${name}.`);
   const storedMs = performance.now() - endedMs;
   await sleep(3000);
   console.log(

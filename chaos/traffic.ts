@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Channel, logs, OrgClient, spending } from '@tokentab/testing';
+import { type Channel, logs, OrgClient, spending, zoneAtNoon } from '@tokentab/testing';
 import type { Cluster } from './cluster';
 import type { Exporter } from './exporter';
 
@@ -30,7 +30,7 @@ export class Traffic {
   ) {}
 
   static async prepare({ operator, slack }: Cluster, exporter: Exporter): Promise<Traffic> {
-    const org = await OrgClient.create(operator);
+    const org = await OrgClient.create(operator, { timeZone: zoneAtNoon() });
     const channel = slack.channel();
     const { id } = await org.mutate('createSlackDestination', { name: 'alerts', webhookUrl: channel.url });
     const budgets = Array.from({ length: BUDGETS }, (_, index) => ({

@@ -18,6 +18,12 @@ services:
       PUBLIC_URL: ${PUBLIC_URL:-http://127.0.0.1:4318}
       # The first organisation takes this time zone.
       TZ: ${TZ:-UTC}
+      # Passed on where they are set.
+      TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
+      METRICS_TOKEN: ${METRICS_TOKEN:-}
+      OIDC_ISSUER: ${OIDC_ISSUER:-}
+      OIDC_CLIENT_ID: ${OIDC_CLIENT_ID:-}
+      OIDC_CLIENT_SECRET: ${OIDC_CLIENT_SECRET:-}
     # On loopback, for a proxy that adds TLS.
     ports: ['127.0.0.1:4317:4317', '127.0.0.1:4318:4318']
     volumes: ['secrets:/data']

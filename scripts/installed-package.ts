@@ -4,10 +4,17 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '@tokentab/platform';
-import { logs, OrgClient, Program, spending, StandInSlack, temporaryFolder } from '@tokentab/testing';
+import {
+  holdsWithin,
+  logs,
+  OrgClient,
+  Program,
+  spending,
+  StandInSlack,
+  temporaryFolder,
+} from '@tokentab/testing';
 
 const folder = temporaryFolder();
 // Under root, the private Postgres runs as another user.
@@ -48,7 +55,7 @@ async function runMainJob(home: string): Promise<void> {
       cost: '4.00',
       narration: { ofCost: 0.25 },
     });
-    for (let tries = 0; tries < 150 && channel.messages.length === 0; tries++) await sleep(100);
+    await holdsWithin(15_000, () => channel.messages.length > 0);
     assert.match(channel.messages[0]?.text ?? '', /\$4\.00/);
 
     const page = await (await fetch(url)).text();

@@ -7,7 +7,7 @@ import type { ClickHouse } from './clickhouse';
 import { askFor, type Question } from './questions';
 import type { Ledger } from './seed';
 
-const WARM_UP_MS = 4000;
+const WARM_UP_MS = 10_000;
 const ROUNDS = 3;
 const RUNS_IN_A_TURN = 9;
 

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import type { DayRange } from '@tokentab/platform';
 import { parseUsd } from '@tokentab/pricing';
 import type { Json } from '@tokentab/testing';
@@ -11,9 +14,17 @@ export interface Question {
   sql(range: DayRange): string;
 }
 
+/** With node:http, since fetch would add a tenth to a short report's time. */
 export async function askFor({ org }: Ledger, selection: string, filter: object): Promise<Json> {
   const query = `query ($filter: SpendFilter!) { org { spend(filter: $filter) { ${selection} } } }`;
-  return (await org.data(query, { filter })).org.spend;
+  const headers = { authorization: `Bearer ${org.key}`, 'content-type': 'application/json' };
+  const asking = request(`${org.url}/graphql`, { method: 'POST', headers }).end(
+    JSON.stringify({ query, variables: { filter } }),
+  );
+  const [response] = await once(asking, 'response');
+  const { data, errors } = (await json(response)) as Json;
+  if (errors) throw new Error(JSON.stringify(errors));
+  return data.org.spend;
 }
 
 const nanos = (usd: string): string => String(parseUsd(usd));

@@ -1,7 +1,7 @@
 import { migrate } from '@tokentab/platform';
 import { median, race } from '../measure';
 import { figure, verdict } from '../report';
-import { memberBySource } from './collector-schema';
+import { memberBySource } from './member-by-source';
 import { askFor, DAILY_TREND, SHARE_TABLE } from './questions';
 import type { Ledger } from './seed';
 
@@ -11,7 +11,7 @@ const SELECTIONS = {
   'member by source': memberBySource(50).selection,
   'the top models': 'breakdown(by: MODEL) { rows { label spend { cost } } }',
   'the top sessions': 'sessions { rows { id spend { cost } } }',
-  'the latest requests': 'requests { rows { at cost } }',
+  'the first requests': 'requests { rows { at cost } }',
 };
 const SWITCHES = 5;
 const ROUNDS = 5;

@@ -1,8 +1,8 @@
+import { ROLLUP_TABLES } from '@tokentab/ledger';
 import { figure, verdict } from '../report';
 import type { Ledger } from './seed';
 
 const LEDGER = ['requests', 'record_keys', 'sessions', 'profiles', 'identities'];
-const ROLLUPS = ['org_days', 'member_days', 'member_months', 'member_years', 'profile_days', 'session_days'];
 
 /** Tables with their indexes, as they lie on disk: vacuumed, and never rewritten. */
 export async function measureStorage({ stage }: Ledger): Promise<void> {
@@ -25,5 +25,5 @@ export async function measureStorage({ stage }: Ledger): Promise<void> {
   verdict('storage, with duplicate keys and indexes', await perRequest(LEDGER), 'bytes a request', {
     atMost: 350,
   });
-  figure('the rollups, beside it', await perRequest(ROLLUPS), 'bytes a request');
+  figure('the rollups, beside it', await perRequest(ROLLUP_TABLES), 'bytes a request');
 }

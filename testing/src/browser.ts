@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 const PATIENCE_MS = 30_000;
@@ -34,20 +34,16 @@ export class Visitor {
   /** Script errors, breaches of the content policy, alert boxes, and requests to any other site, which are not sent. */
   readonly mishaps: string[] = [];
 
-  private constructor(
-    readonly page: Page,
-    readonly url: string,
-  ) {}
+  private constructor(readonly page: Page) {}
 
-  static async arrive(browser: Browser, url: string, options: BrowserContextOptions = {}): Promise<Visitor> {
+  static async arrive(browser: Browser, url: string): Promise<Visitor> {
     const context = await browser.newContext({
       viewport: WIDE,
       reducedMotion: 'reduce',
       baseURL: url,
-      ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);
-    const visitor = new Visitor(await context.newPage(), url);
+    const visitor = new Visitor(await context.newPage());
     const { page, mishaps } = visitor;
     await context.route(
       ({ protocol, hostname }) => protocol.startsWith('http') && hostname !== new URL(url).hostname,

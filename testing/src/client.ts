@@ -43,6 +43,16 @@ export class Client {
     });
   }
 
+  /** The answer's JSON, with its status. */
+  async postFile(path: string, file: Buffer | string): Promise<Json> {
+    const response = await this.fetch(path, { method: 'POST', body: new Uint8Array(Buffer.from(file)) });
+    return { status: response.status, ...((await response.json()) as object) };
+  }
+
+  upload(file: Buffer | string, query = ''): Promise<Json> {
+    return this.postFile(`/v1/uploads${query}`, file);
+  }
+
   async ask(query: string, variables?: object): Promise<Answer> {
     const response = await this.fetch('/graphql', {
       method: 'POST',

@@ -8,3 +8,4 @@ export * from './pooler';
 export * from './processes';
 export * from './slack';
 export * from './telemetry';
+export * from './waiting';

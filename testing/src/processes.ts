@@ -65,3 +65,9 @@ export function childrenOf(pid: number): number[] {
 export function isInstalled(program: string): boolean {
   return spawnSync(program, ['--version']).status === 0;
 }
+
+/** For a service on the real clock: a time zone in which the day won't end during a test. */
+export function zoneAtNoon(): string {
+  const hoursFromNoon = new Date().getUTCHours() - 12;
+  return `Etc/GMT${hoursFromNoon < 0 ? '' : '+'}${hoursFromNoon}`;
+}

@@ -6,6 +6,14 @@ export const NOON = `${DAY}T12:00:00Z`;
 
 let serial = 0;
 
+export const emailOf = (number: number): string => `dev-${String(number).padStart(2, '0')}@example.com`;
+
+/** A member, in a session of their own. */
+export const dev = (number: number): { 'user.email': string; 'session.id': string } => ({
+  'user.email': emailOf(number),
+  'session.id': `session-${number}`,
+});
+
 const nanos = (at: string | number): string => `${BigInt(new Date(at).getTime()) * 1_000_000n}`;
 
 function keyValues(attributes: Attributes): object[] {

@@ -49,10 +49,22 @@ export async function askService<Data>(
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ query, variables }),
   });
-  const answer = (await response.json().catch(() => ({}))) as { data?: Data; errors?: { message: string }[] };
+  const answer = await jsonIn<{ data: Data; errors: { message: string }[] }>(response);
   if (answer.data && !answer.errors) return answer.data;
-  throw new Error(
-    answer.errors?.[0]?.message ??
-      `${connection.url} answered ${response.status}, and is not Tokentab's API.`,
+  throw failureOf(response, answer.errors?.[0]?.message);
+}
+
+/** Empty where it is not JSON. */
+export function jsonIn<Answer>(
+  response: Response,
+): Promise<Partial<Answer & { code: string; message: string }>> {
+  return response.json().catch(() => ({})) as ReturnType<typeof jsonIn<Answer>>;
+}
+
+/** Tokentab always says why, so an answer that doesn't is another program's. */
+export function failureOf({ url, status }: Response, message?: string): Error {
+  return new Error(
+    message ??
+      `${new URL(url).origin} answered ${status}, and not as Tokentab does. Check --url, and the size limit of any proxy on the way.`,
   );
 }

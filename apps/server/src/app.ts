@@ -12,6 +12,7 @@ import { monthEndRoutes } from './http/month-end-routes';
 import { otlpRoutes } from './http/otlp-routes';
 import { ownDataRoute } from './http/own-data-route';
 import { pageRoutes } from './http/page-routes';
+import { statementRoute } from './http/statement-route';
 import { uploadRoutes } from './http/upload-routes';
 import type { Services } from './services';
 import { signInRoutes } from './sign-in/routes';
@@ -21,7 +22,7 @@ type Routes = (app: FastifyInstance, services: Services) => void | Promise<void>
 
 const ROUTES: Record<Settings['ROLES'][number], Routes[]> = {
   ingest: [otlpRoutes, uploadRoutes],
-  api: [pageRoutes, signInRoutes, csvRoutes, ownDataRoute, monthEndRoutes],
+  api: [pageRoutes, signInRoutes, csvRoutes, ownDataRoute, monthEndRoutes, statementRoute],
   worker: [],
 };
 

@@ -50,6 +50,13 @@ export function failureOf(error: unknown, log: Log): Failure {
     return { code: 'UNSUPPORTED', message: 'This route does not take that Content-Type.' };
   if (statusCode >= 400 && statusCode < 500) return { code: 'BAD_USER_INPUT', message };
 
+  if (isOverTimeLimit(error)) {
+    return {
+      code: 'LIMIT_EXCEEDED',
+      message:
+        'A statement ran past its time limit. Ask for less, such as fewer days, or raise MAX_STATEMENT_SECONDS.',
+    };
+  }
   if (!isPassingFault(error)) {
     log.error({ error }, 'A request failed');
     return {
@@ -58,8 +65,5 @@ export function failureOf(error: unknown, log: Log): Failure {
     };
   }
   if (outageLines.take(log)) log.error({ error }, 'A request failed for want of the database');
-  const cause = isOverTimeLimit(error)
-    ? 'A statement ran past its time limit. Ask for less, such as fewer days, or raise MAX_STATEMENT_SECONDS.'
-    : 'The database is not answering. Try again.';
-  return { code: 'UNAVAILABLE', message: cause };
+  return { code: 'UNAVAILABLE', message: 'The database is not answering. Try again.' };
 }

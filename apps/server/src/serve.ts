@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { createSignInLink } from '@tokentab/orgs';
 import { readSettings, within } from '@tokentab/platform';
 import { checkDemoCanRun, showDemo } from './demo';
 import { tuneHeap } from './heap';
@@ -18,14 +17,11 @@ export async function serve(env: NodeJS.ProcessEnv, { demo = false } = {}): Prom
   const server = await startServer(settings);
   const { services, grpcUrl, firstOrg, stop } = server;
   if (firstOrg) {
-    const link = await services.database.forOrg(firstOrg.org.id, (tenant) =>
-      createSignInLink(tenant, firstOrg.adminKeyId, services.clock.now()),
-    );
     console.log(
       welcome(
         firstOrg,
         services.publicUrl,
-        signInUrl(services, link),
+        signInUrl(services, firstOrg.link),
         settings.OPERATOR_TOKEN ? undefined : services.operatorToken,
       ),
     );

@@ -2,7 +2,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applyPriceList } from '@tokentab/ledger';
-import { createFirstOrg, type NewOrg } from '@tokentab/orgs';
+import { createFirstOrg, createSignInLink, type NewOrg, type Ticket } from '@tokentab/orgs';
 import {
   type Clock,
   createLog,
@@ -29,7 +29,7 @@ export interface RunningServer {
   grpcUrl?: string;
   services: Services;
   /** Set on the first start alone. */
-  firstOrg?: NewOrg;
+  firstOrg?: NewOrg & { link: Ticket };
   stop(): Promise<void>;
 }
 
@@ -89,7 +89,15 @@ export async function startServer(
     if (settings.ROLES.includes('worker')) app.get(WorkerModule).start();
 
     // Last, so that a start that fails can't use up the one showing of the keys.
-    const firstOrg = await services.database.acrossOrgs((tx) => createFirstOrg(tx, machineTimeZone()));
+    const firstOrg = await services.database.acrossOrgs(async (tx) => {
+      const made = await createFirstOrg(tx, machineTimeZone());
+      return (
+        made && {
+          ...made,
+          link: await createSignInLink({ orgId: made.org.id, tx }, made.adminKeyId, clock.now()),
+        }
+      );
+    });
     cleanUps.push(() => {
       // Not ready and still serving, until a load balancer has noticed: a client doesn't retry a closed port.
       services.stopping = true;

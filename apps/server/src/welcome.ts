@@ -1,5 +1,5 @@
 import type { NewOrg } from '@tokentab/orgs';
-import { claudeCodeEnv } from '@tokentab/telemetry';
+import { clientSetup } from './client-setup';
 
 /** What the first start prints. An operator's own token is not repeated. */
 export function welcome(
@@ -8,7 +8,7 @@ export function welcome(
   signInLink: string,
   generatedOperatorToken?: string,
 ): string {
-  const settings = JSON.stringify({ env: claudeCodeEnv({ endpoint: url, ingestKey }) }, null, 2);
+  const { settingsJson, command } = clientSetup(url, ingestKey);
   const ask = (query: string): string =>
     `curl ${url}/graphql -H "Authorization: Bearer ${adminKey}" -H "Content-Type: application/json" \\\n     -d '${JSON.stringify({ query })}'`;
   return `
@@ -19,9 +19,9 @@ Created "${org.name}", in the time zone ${org.timeZone}. Its keys are shown only
 
 1. Add this to ~/.claude/settings.json, and restart Claude Code:
 
-${settings.replace(/^/gm, '   ')}
+${settingsJson.replace(/^/gm, '   ')}
 
-   Or let this add it, with a backup: tokentab setup --write --url ${url} --key ${ingestKey}
+   Or let this add it, with a backup: ${command}
 
 2. Say how you pay, since telemetry often doesn't: TOKEN for an API key, SUBSCRIPTION for seats.
    Until you do, that spend shows as of unknown billing. It applies to history too.

@@ -1,7 +1,8 @@
-import { Client, costMetric, DAY, logs, NOON, spending } from '@tokentab/testing';
+import { costMetric, DAY, dev, logs, NOON, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { agent, dev, missedFork, note, ran } from './narrating';
+import { agent, missedFork, note, ran } from './narrating';
+import { signedIn } from './signing-in';
 
 // Groups are of three. Teams web (dev-01 to 03) and data (04 to 06) are large enough, and ops (07) is not.
 // On each weekday every one in web spends $4 and every one in data $1. Only dev-07 works on Saturday.
@@ -22,24 +23,6 @@ const refusal = async (...args) => (await answer(...args)).errors?.[0].extension
 const report = (selection, filter = {}) => org.spend(selection, { ...RANGE, ...filter });
 const csv = (name, query = '') => org.fetch(`/v1/reports/${name}.csv?from=${DAY}&to=${SATURDAY}${query}`);
 
-/** Only a person who signs in is both a viewer and a member. */
-async function signedInViewer(email) {
-  const { link } = await org.data(
-    `mutation ($email: String!) { setRole(email: $email, role: VIEWER) { role } link: createSignInLink(email: $email) { url } }`,
-    { email },
-  );
-  const headers = { 'content-type': 'application/json', 'x-tokentab-page': '1' };
-  const body = JSON.stringify({ secret: new URL(link.url).hash.slice(1) });
-  const signIn = await fetch(`${service.url}/auth/sign-in`, { method: 'POST', headers, body });
-  headers.cookie = signIn.headers
-    .getSetCookie()
-    .map((line) => line.split(';')[0])
-    .join('; ');
-  return Object.assign(new Client(service.url, ''), {
-    fetch: (path, init) => fetch(service.url + path, { ...init, headers }),
-  });
-}
-
 beforeAll(async () => {
   org = await service.org();
   const weekday = (at, last) =>
@@ -59,7 +42,9 @@ beforeAll(async () => {
   await org.settled();
   const { members, teams } = await org.org('members { id name: label } teams { id name }');
   for (const { id, name } of [...members, ...teams]) ids[name.replace('@example.com', '')] = id;
-  insider = await signedInViewer('dev-01@example.com');
+  // Only a person who signs in is both a viewer and a member.
+  await org.data('mutation { setRole(email: "dev-01@example.com", role: VIEWER) { role } }');
+  insider = await signedIn(org, 'dev-01@example.com');
   await org.mutate('updatePrivacy', { privacyMode: 'AGGREGATE_ONLY', minGroupSize: 3 });
 });
 
@@ -131,6 +116,31 @@ describe('a curious admin', () => {
     expect(await (await csv('breakdown', '&by=team')).text()).toMatch(
       /\n\d+,web,6,.*\n,\(small groups\),8,.*\n$/,
     );
+  });
+
+  test("can't fill a breakdown's gaps from its pairs", async () => {
+    const pairs = 'rows { first { label } spend { cost } } other { cost }';
+    expect(await report(`crossBreakdown(first: TEAM, second: BILLING_MODE) { ${pairs} }`)).toEqual({
+      crossBreakdown: {
+        rows: [{ first: { label: 'web' }, spend: { cost: '24.00' } }],
+        other: { cost: '22.00' },
+      },
+    });
+  });
+
+  test("can't take a budget's last days from its total", async () => {
+    const { id } = await org.mutate('createBudget', { name: 'All', measure: 'TOTAL_COST', limit: '100' });
+    const { budget } = await org.org(
+      `budget(id: ${id}) { status { standings { spent days { day cumulative } } } }`,
+    );
+    const [{ spent, days }] = budget.status.standings;
+    expect([spent, ...days.slice(9, 13).map(({ cumulative }) => cumulative)]).toEqual([
+      '46.00',
+      '15.00',
+      null,
+      null,
+      null,
+    ]);
   });
 
   test("can't read a quiet day off a trend, and never takes it for 0", async () => {

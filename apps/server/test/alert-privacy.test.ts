@@ -1,6 +1,6 @@
-import { logs } from '@tokentab/testing';
+import { dev, logs } from '@tokentab/testing';
 import { expect, test } from 'vitest';
-import { dev, NARRATION, now, useAlerting } from './alerting';
+import { NARRATION, now, useAlerting } from './alerting';
 
 const { service, slack, watched } = useAlerting();
 

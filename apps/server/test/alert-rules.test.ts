@@ -1,6 +1,6 @@
-import { logs, spending } from '@tokentab/testing';
+import { dev, logs, spending } from '@tokentab/testing';
 import { expect, test } from 'vitest';
-import { CASH, dev, NARRATION, now, SEAT, useRacingAlerts } from './alerting';
+import { CASH, NARRATION, now, SEAT, useRacingAlerts } from './alerting';
 
 const { service, watched, whileDown } = useRacingAlerts();
 
@@ -159,6 +159,7 @@ test.concurrent('a paused rule is silent, and none is there by default', async (
 test('a restart repeats none of them', async () => {
   const counts = 'SELECT count(*) AS deliveries, sum(attempts) AS attempts FROM deliveries';
   const before = await service.sql(counts);
+  expect(Number(before[0].deliveries)).toBeGreaterThan(0);
   await whileDown(() => service.sql('UPDATE alert_rules SET checked_change_id = NULL'));
   await expect.poll(() => service.sql('SELECT FROM alert_rules WHERE checked_change_id IS NULL')).toEqual([]);
   expect(await service.sql(counts)).toEqual(before);

@@ -1,6 +1,6 @@
-import { logs, spending } from '@tokentab/testing';
+import { dev, logs, spending } from '@tokentab/testing';
 import { expect, test } from 'vitest';
-import { CASH, dev, NARRATION, SEAT, useRacingAlerts } from './alerting';
+import { CASH, NARRATION, SEAT, useRacingAlerts } from './alerting';
 
 // These move the service's clock, so they take turns. They read the history, which needs no turn at Slack.
 const { service, watched, whileDown } = useRacingAlerts();

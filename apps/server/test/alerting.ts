@@ -13,10 +13,6 @@ import { afterAll, beforeAll, expect } from 'vitest';
 /** The service's clock stands at this moment, a Friday. */
 export const NOW = '2026-12-25T18:00:00Z';
 
-export const dev = (number: number): { 'user.email': string; 'session.id': string } => ({
-  'user.email': `dev-0${number}@example.com`,
-  'session.id': `session-${number}`,
-});
 export const NARRATION = { query_source: 'agent_summary' };
 export const SEAT = { 'anthropic.plan': 'max' };
 export const CASH = { 'anthropic.provider': 'vertex' };

@@ -1,6 +1,6 @@
-import { logs, spending } from '@tokentab/testing';
+import { dev, logs, spending } from '@tokentab/testing';
 import { expect, test } from 'vitest';
-import { CASH, dev, now, useRacingAlerts } from './alerting';
+import { CASH, now, useRacingAlerts } from './alerting';
 
 const { service, watched, whileDown } = useRacingAlerts();
 
@@ -159,6 +159,7 @@ test('a restart repeats no threshold and no forecast', async () => {
   const unchecked = 'SELECT FROM alert_rules WHERE checked_change_id IS NULL AND NOT paused';
   await expect.poll(() => service.sql(unchecked)).toEqual([]);
   const before = await service.sql(counts);
+  expect(Number(before[0].count)).toBeGreaterThan(0);
   await whileDown(() => service.sql('UPDATE alert_rules SET checked_change_id = NULL'));
   await expect.poll(() => service.sql(unchecked)).toEqual([]);
   expect(await service.sql(counts)).toEqual(before);

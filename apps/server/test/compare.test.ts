@@ -1,7 +1,7 @@
-import { logs, spending } from '@tokentab/testing';
+import { dev, logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { describe, expect, test } from 'vitest';
-import { dev, missedFork, ran, times } from './narrating';
+import { missedFork, ran, times } from './narrating';
 
 const service = useService();
 const on = (day) => `2026-12-${day}T12:00:00Z`;

@@ -1,9 +1,9 @@
 import { PRICE_LIST } from '@tokentab/pricing';
-import { logs, request } from '@tokentab/testing';
+import { emailOf, logs, request } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dev, spent } from './month-end';
+import { spent } from './month-end';
 
 const service = useService();
 const NOVEMBER = { from: '2026-11-01', to: '2026-11-30' };
@@ -98,7 +98,7 @@ test('repricing equals ingesting afresh under the new prices', async () => {
   const tokens = fc.integer({ min: 0, max: 150_000 });
   const use = fc.tuple(
     fc.record({
-      'user.email': fc.constantFrom(dev(1), dev(2)),
+      'user.email': fc.constantFrom(emailOf(1), emailOf(2)),
       model: fc.constantFrom(...models),
       query_source: fc.constantFrom('repl_main_thread', 'agent_summary'),
       speed: fc.constantFrom('normal', 'fast'),

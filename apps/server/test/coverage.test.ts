@@ -3,16 +3,17 @@ import {
   CAPTURE_DAYS,
   costMetric,
   DAY,
+  dev,
   event,
   logs,
   NOON,
   request,
   spending,
 } from '@tokentab/testing';
+import { jsonLines } from '@tokentab/testing/export-files';
 import { useService } from '@tokentab/testing/service';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { jsonLines, upload } from './export-files';
 
 const service = useService();
 const GAP = 'total { cost } coverage { metricCost missingEventCost }';
@@ -101,25 +102,24 @@ test.concurrent('the narration share is a range, widened by missing auxiliary co
 
 test.concurrent('each hole is found, and a member is shown only their own', async () => {
   const org = await service.org();
-  const as = (number) => ({ 'user.email': `dev-0${number}@example.com`, 'session.id': `session-${number}` });
   const numbered = (sequences) =>
     logs(
       sequences.map((sequence) =>
-        event('user_prompt', { ...as(1), 'event.sequence': sequence }, minute(sequence)),
+        event('user_prompt', { ...dev(1), 'event.sequence': sequence }, minute(sequence)),
       ),
     );
   await org.send(
     numbered([0, 1, 2]),
     numbered([7, 8]),
     costMetric([
-      { dollars: 5, attributes: as(2) },
-      { dollars: 6, attributes: { ...as(3), 'session.id': undefined } },
+      { dollars: 5, attributes: dev(2) },
+      { dollars: 6, attributes: { ...dev(3), 'session.id': undefined } },
     ]),
     logs([
-      spending(1, { ...as(3), query_source: undefined }),
-      request({ ...as(4), model: 'claude-opus-9' }),
-      spending(1, as(5), '2026-12-03T12:00:00Z'),
-      spending(1, as(6), '2026-12-04T12:00:00Z'),
+      spending(1, { ...dev(3), query_source: undefined }),
+      request({ ...dev(4), model: 'claude-opus-9' }),
+      spending(1, dev(5), '2026-12-03T12:00:00Z'),
+      spending(1, dev(6), '2026-12-04T12:00:00Z'),
     ]),
   );
   await org.ingest.post({
@@ -217,7 +217,7 @@ test("totals and coverage don't depend on order, batching or repetition", async 
           costMetric(some('cumulative'), 'cumulative'),
         ];
         const route = ['protobuf', 'json', 'upload'][(start / batchSize) % 3];
-        if (route === 'upload') await upload(org.ingest, jsonLines(messages));
+        if (route === 'upload') await org.ingest.upload(jsonLines(messages));
         else await Promise.all(messages.map((message) => org.ingest.export(message, route)));
       }
 

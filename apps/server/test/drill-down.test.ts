@@ -1,8 +1,8 @@
-import { capture, CAPTURE_DAYS, DAY, logs, request, spending } from '@tokentab/testing';
+import { capture, CAPTURE_DAYS, DAY, dev, logs, request, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { agent, dev, fork, missedFork, ran, times } from './narrating';
+import { agent, fork, missedFork, ran, times } from './narrating';
 
 const service = useService();
 const at = (minute) => `${DAY}T12:${String(minute).padStart(2, '0')}:00.000Z`;

@@ -69,6 +69,24 @@ test('erasing a member removes their identity everywhere, failed batches too, an
   expect(await org.total('cost')).toEqual({ cost: '315.00' });
 });
 
+test('a name with an accented capital goes too, and a short id damages no figure', async () => {
+  const org = await service.org();
+  const person = { 'user.email': 'DÉV-08@example.com', 'user.id': '42' };
+  await org.send(logs([spending(1, person)]));
+  const id = await org.memberId('dév-08@example.com');
+  await service.restart({ ROLES: 'ingest,api' });
+  await org.send(logs([spending(2, { ...person, 'user.id': undefined })]), logs([spending(16.8)]));
+  await service.sql(`UPDATE inbox SET version = 99 WHERE id = (SELECT max(id) FROM inbox)`);
+  await org.data(ERASE, { id });
+  await service.sql('UPDATE inbox SET version = 1');
+  await service.restart();
+  expect(await org.costs('MEMBER')).toEqual({
+    [`erased member ${id}`]: '3.00',
+    'dev-01@example.com': '16.80',
+  });
+  expect((await rowsOf(org.id)).filter((row) => /v-08/i.test(row))).toEqual([]);
+});
+
 test("an erased member can't be named again", async () => {
   const org = await service.org();
   await org.send(logs([spending(1, PERSON), spending(2)]));

@@ -1,9 +1,9 @@
 import { request as httpRequest } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { costMetric, logs, NOON, spending, toProtobuf } from '@tokentab/testing';
+import { json, jsonLines, prefixed, zstd } from '@tokentab/testing/export-files';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
-import { json, jsonLines, prefixed, upload, zstd } from './export-files';
 
 const service = useService();
 
@@ -35,7 +35,7 @@ test.for([
     expect(await post(org, past)).toEqual([413, expect.stringMatching(cause)]);
     expect(await org.total('cost')).toEqual({ cost: '1.00' });
 
-    const { problems } = await upload(org, `${json(dollar())}\n${past}\n${json(dollar())}\n`);
+    const { problems } = await org.upload(`${json(dollar())}\n${past}\n${json(dollar())}\n`);
     expect(problems).toEqual([{ line: 2, cause: expect.stringMatching(cause) }]);
     expect(await org.total('cost')).toEqual({ cost: '3.00' });
   },
@@ -54,7 +54,7 @@ test('protobuf has the same limit on records, and none on nesting', async () => 
   const org = await service.org();
   const past = toProtobuf(records(50_001));
   expect(await post(org, past, PROTOBUF)).toEqual([413, expect.stringMatching(/over 50,000 records/)]);
-  expect(await upload(org, prefixed([past]))).toMatchObject({ status: 413 });
+  expect(await org.upload(prefixed([past]))).toMatchObject({ status: 413 });
   const emptyResources = (count) => Buffer.alloc(2 * count, '0a00', 'hex');
   expect(await post(org, emptyResources(500_000), PROTOBUF)).toEqual([200, '']);
   expect(await post(org, emptyResources(500_001), PROTOBUF)).toEqual([413, expect.stringMatching(/500,000/)]);
@@ -142,8 +142,8 @@ test("an organisation's third upload waits for one of the first two, and another
     return sending;
   });
   await expect.poll(started).toBe(2);
-  const third = upload(org, jsonLines([dollar()]));
-  expect(await upload(other, jsonLines([dollar()]))).toMatchObject({ taken: 1 });
+  const third = org.upload(jsonLines([dollar()]));
+  expect(await other.upload(jsonLines([dollar()]))).toMatchObject({ taken: 1 });
   expect(await started()).toBe(2);
   stalled[0].destroy();
   expect(await third).toMatchObject({ taken: 1 });
@@ -153,18 +153,18 @@ test("an organisation's third upload waits for one of the first two, and another
 test('each limit of a file is named when it is met', async () => {
   const org = await service.org();
   const line = jsonLines([dollar()]);
-  expect(await upload(org, line + '{}\n'.repeat(100_000) + line)).toMatchObject({
+  expect(await org.upload(line + '{}\n'.repeat(100_000) + line)).toMatchObject({
     taken: 1,
     rejected: 1,
     stoppedBecause: expect.stringMatching(/100,000 messages in a row held no record/),
   });
   expect(
-    await upload(org, prefixed([line, Buffer.concat(Array(4097).fill(zstd(Buffer.from(' '))))])),
+    await org.upload(prefixed([line, Buffer.concat(Array(4097).fill(zstd(Buffer.from(' '))))])),
   ).toMatchObject({
     taken: 1,
     problems: [{ cause: expect.stringMatching(/over 4096 zstd blocks/) }],
   });
-  expect(await upload(org, gzipSync(zstd(gzipSync(line))))).toMatchObject({
+  expect(await org.upload(gzipSync(zstd(gzipSync(line))))).toMatchObject({
     status: 413,
     message: expect.stringMatching(/compressed more than 2 times/),
   });

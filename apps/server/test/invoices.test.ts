@@ -1,10 +1,10 @@
-import { costMetric, logs, spending } from '@tokentab/testing';
+import { costMetric, emailOf, logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
-import { dev, loadRoster, page, postFile, spent, usageRow } from './month-end';
+import { loadRoster, page, spent, usageRow } from './month-end';
 
 const service = useService();
-const load = (org, ...pages) => postFile(org, '/v1/invoices', pages.join('\n'));
+const load = (org, ...pages) => org.postFile('/v1/invoices', pages.join('\n'));
 const bucket = (day, ...results) => ({ starting_at: `2026-11-${day}T00:00:00Z`, results });
 const charge = (amount, model = 'claude-opus-5-5-20260901') => ({
   amount,
@@ -23,7 +23,7 @@ const causes = async (org) =>
 
 test('a cost report stands beside the measured cost by UTC day and model, with the causes of the gap', async () => {
   const org = await service.org({ timeZone: 'America/Los_Angeles', defaultBillingMode: 'TOKEN' });
-  await loadRoster(org, `email,plan\n${dev(9)},API`);
+  await loadRoster(org, `email,plan\n${emailOf(9)},API`);
   await org.send(
     logs([
       // Still October in Los Angeles.
@@ -39,7 +39,7 @@ test('a cost report stands beside the measured cost by UTC day and model, with t
         dollars: 10,
         start: '2026-11-02T11:00:00Z',
         at: '2026-11-02T12:00:00Z',
-        attributes: { 'session.id': 'session-2', 'user.email': dev(2) },
+        attributes: { 'session.id': 'session-2', 'user.email': emailOf(2) },
       },
     ]),
   );
@@ -94,10 +94,10 @@ test('a usage report is compared by person, unless the organisation is aggregate
   await load(org, page(rows, true), page([usageRow(4, '2026-11-02', 900, 'subscription')], true), page([]));
   const [report] = await compared(org, 'rows(by: [MEMBER]) { member { label } amounts { gap } }');
   expect(Object.fromEntries(report.rows.map(({ member, amounts }) => [member.label, amounts.gap]))).toEqual({
-    [dev(1)]: '1.00',
-    [dev(2)]: '0.00',
-    [dev(3)]: '40.00',
-    [dev(4)]: '-1.00',
+    [emailOf(1)]: '1.00',
+    [emailOf(2)]: '0.00',
+    [emailOf(3)]: '40.00',
+    [emailOf(4)]: '-1.00',
   });
   expect(await causes(org)).toEqual({ NO_TELEMETRY: '40.00' });
   expect(await compared(await service.org(), 'source')).toEqual([]);
@@ -119,9 +119,27 @@ test('a usage report is compared by person, unless the organisation is aggregate
   expect((await compared(org, 'rows { utcDay other }'))[0].rows).toEqual([{ utcDay: null, other: true }]);
 });
 
+test('a merge holds for a sealed month too', async () => {
+  const org = await service.org({ defaultBillingMode: 'TOKEN' });
+  await org.send(logs([spent(1, '2026-11-02', 10), spent(2, '2026-11-30', 5)]));
+  const november = { from: '2026-11-01', to: '2026-11-30' };
+  const [into, merged] = [await org.memberId(emailOf(1), november), await org.memberId(emailOf(2), november)];
+  await service.sql(`UPDATE orgs SET sealed_before = '2026-12-01' WHERE id = ${org.id}`);
+  await org.data(`mutation { mergeMember(id: ${merged}, intoId: ${into}) { id } }`);
+  await load(org, page([usageRow(1, '2026-11-02', 1000), usageRow(1, '2026-11-30', 500)]));
+  expect(await compared(org, 'rows(by: [MEMBER]) { member { id } amounts { gap } }')).toEqual([
+    { rows: [{ member: { id: into }, amounts: { gap: '0.00' } }] },
+  ]);
+  const { seatAdvice } = await org.org(
+    'seatAdvice(from: "2026-11-02", to: "2026-12-01") { members { member { id } monthlyTokenCost } }',
+  );
+  // $15 in 30 days, for a month of 365/12.
+  expect(seatAdvice.members).toEqual([{ member: { id: into }, monthlyTokenCost: '15.21' }]);
+});
+
 test('a typed total can include the seats, and can be removed', async () => {
   const org = await service.org();
-  await loadRoster(org, `email,plan\n${dev(1)},API\n${dev(2)},Team Premium`);
+  await loadRoster(org, `email,plan\n${emailOf(1)},API\n${emailOf(2)},Team Premium`);
   await org.send(logs([spent(1, '2026-11-02', 10)]));
   await org.mutate('setInvoiceTotal', { month: '2026-11', amount: '140', includesSeats: true }, 'amount');
   expect(await compared(org, 'source total { measured gap }')).toEqual([
@@ -139,8 +157,16 @@ test('a report that is cut, foreign or in two minds is refused with the cause', 
     [page([bucket('01', { ...charge('1'), currency: 'EUR' })]), 'data[0].results[0].currency: only USD'],
     [page([bucket('01', charge('1'))]) + page([bucket('01', charge('2'))]), '2026-11-01 is given twice'],
     [page([usageRow(1, '2026-11-02', 1)], true), 'The last page of 2026-11-02 is missing'],
+    [
+      page([usageRow(1, '2026-11-02', 500)]) + page([usageRow(1, '2026-11-02', 600)]),
+      '2026-11-02 is given twice',
+    ],
+    [page([bucket('01', ...Array(10).fill(charge('99999999999')))]), 'a billion dollars'],
   ]) {
     expect(await load(org, body)).toMatchObject({ status: 400, message: expect.stringContaining(cause) });
   }
+  expect(await org.postFile('/v1/invoices?dryRun=true', page([bucket('01', charge('1'))]))).toMatchObject({
+    status: 400,
+  });
   expect(await compared(org, 'source')).toEqual([]);
 });

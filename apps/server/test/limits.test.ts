@@ -127,6 +127,23 @@ test.each([
   expect(await (await service.org()).refusal(query)).toBe('LIMIT_EXCEEDED');
 });
 
+test('of several operations, the one that runs is the one that is costed', async () => {
+  const org = await service.org();
+  const dear = Array.from({ length: 201 }, (_, n) => `p${n}: pendingBatches`).join(' ');
+  const query = `query Cheap { org { id } } query Dear { org { ${dear} } } query Other($id: ID!) { org { budget(id: $id) { id } } }`;
+  const status = async (operationName) => {
+    const body = JSON.stringify({ query, operationName });
+    return (
+      await org.fetch('/graphql?operationName=Cheap', {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body,
+      })
+    ).status;
+  };
+  expect([await status('Cheap'), await status('Dear')]).toEqual([200, 400]);
+});
+
 test("one organisation's slow reports leave the others room, and end at the time limit", async () => {
   const [org, other] = [await service.org(), await service.org()];
   const locker = new pg.Client(service.databaseUrl);

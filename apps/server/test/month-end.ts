@@ -1,24 +1,13 @@
-import { type Attributes, type Client, type Json, spending } from '@tokentab/testing';
+import { type Attributes, type Client, dev, emailOf, spending } from '@tokentab/testing';
 import Papa from 'papaparse';
-
-export const dev = (number: number) => `dev-${String(number).padStart(2, '0')}@example.com`;
 
 /** What one member spent at noon, UTC. */
 export const spent = (number: number, day: string, dollars: number, attributes: Attributes = {}) =>
-  spending(
-    dollars,
-    { 'user.email': dev(number), 'session.id': `session-${number}`, ...attributes },
-    `${day}T12:00:00Z`,
-  );
-
-export async function postFile(client: Client, path: string, body: BodyInit): Promise<Json> {
-  const response = await client.fetch(path, { method: 'POST', body });
-  return { status: response.status, ...(await response.json()) };
-}
+  spending(dollars, { ...dev(number), ...attributes }, `${day}T12:00:00Z`);
 
 /** Loads a roster that must be accepted. */
 export async function loadRoster(org: Client, csv: string, query = '') {
-  const answer = await postFile(org, `/v1/roster${query}`, csv);
+  const answer = await org.postFile(`/v1/roster${query}`, csv);
   if (answer.status !== 200) throw new Error(answer.message);
   return answer;
 }
@@ -44,7 +33,7 @@ export async function closeMonth(org: Client, month: string) {
 /** A row of the Claude Code usage report. */
 export const usageRow = (number: number, day: string, cents: number, type = 'api') => ({
   date: `${day}T00:00:00Z`,
-  actor: { type: 'user_actor', email_address: dev(number).toUpperCase() },
+  actor: { type: 'user_actor', email_address: emailOf(number).toUpperCase() },
   customer_type: type,
   model_breakdown: [{ model: 'claude-opus-5-5', estimated_cost: { currency: 'USD', amount: cents } }],
 });

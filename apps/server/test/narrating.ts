@@ -26,11 +26,5 @@ export const ran = (minutes: number, attributes = {}, endedAt = NOON) =>
     endedAt,
   );
 
-/** Another member, in a session of their own. */
-export const dev = (number: number) => ({
-  'user.email': `dev-0${number}@example.com`,
-  'session.id': `session-${number}`,
-});
-
 export const times = <Item>(count: number, make: (index: number) => Item) =>
   Array.from({ length: count }, (_, index) => make(index));

@@ -1,7 +1,7 @@
-import { capture, CAPTURE_DAYS, logs, request, spending } from '@tokentab/testing';
+import { capture, CAPTURE_DAYS, dev, logs, request, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
-import { agent, dev, fork, missedFork, note, ran, times } from './narrating';
+import { agent, fork, missedFork, note, ran, times } from './narrating';
 
 const service = useService();
 const report = async (client, selection, filter) =>

@@ -1,7 +1,7 @@
-import { capture, CAPTURE_DAYS, logs, spending } from '@tokentab/testing';
+import { capture, CAPTURE_DAYS, dev, logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { describe, expect, test } from 'vitest';
-import { dev, fork, missedFork, note } from './narrating';
+import { fork, missedFork, note } from './narrating';
 
 const service = useService();
 const BEDROCK = { 'anthropic.provider': 'bedrock' };

@@ -1,7 +1,7 @@
-import { costMetric, logs, Program, spending, TOKENTAB } from '@tokentab/testing';
+import { costMetric, dev, logs, Program, spending, TOKENTAB } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { beforeAll, expect, test } from 'vitest';
-import { agent, dev, missedFork, times } from './narrating';
+import { agent, missedFork, times } from './narrating';
 
 const service = useService();
 let org;

@@ -1,8 +1,8 @@
-import { logs, Program, TOKENTAB } from '@tokentab/testing';
+import { emailOf, logs, Program, TOKENTAB } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { dev, loadRoster, postFile, spent, statementCsv } from './month-end';
+import { loadRoster, spent, statementCsv } from './month-end';
 
 const service = useService();
 const NOVEMBER = { from: '2026-11-01', to: '2026-11-30' };
@@ -14,11 +14,11 @@ const periods = async (org) =>
 
 test('a dry run shows the changes and makes none; a second load changes nothing; others are left alone', async () => {
   const org = await service.org();
-  await loadRoster(org, `email,team\n${dev(2)},Payments`);
-  const csv = `email,team,plan,start\n${dev(1)},Platform,Pro,2026-11-05`;
+  await loadRoster(org, `email,team\n${emailOf(2)},Payments`);
+  const csv = `email,team,plan,start\n${emailOf(1)},Platform,Pro,2026-11-05`;
   const changes = [
-    { member: dev(1), fact: 'TEAM', from: '2026-11-05', to: null, before: null, after: 'Platform' },
-    { member: dev(1), fact: 'PLAN', from: '2026-11-05', to: null, before: null, after: 'Pro' },
+    { member: emailOf(1), fact: 'TEAM', from: '2026-11-05', to: null, before: null, after: 'Platform' },
+    { member: emailOf(1), fact: 'PLAN', from: '2026-11-05', to: null, before: null, after: 'Pro' },
   ];
   expect(await loadRoster(org, csv, '?dryRun=true')).toMatchObject({ dryRun: true, newMembers: 1, changes });
   expect(await periods(org)).toEqual(['dev-02 null null Payments null']);
@@ -47,7 +47,7 @@ test('a late roster corrects the team and the billing mode of the days that it c
     }),
   );
   await org.settled();
-  await loadRoster(org, `email,team,plan,start,end\n${dev(1)},New,Max 5x,2026-11-10,2026-11-20`);
+  await loadRoster(org, `email,team,plan,start,end\n${emailOf(1)},New,Max 5x,2026-11-10,2026-11-20`);
   expect(await org.costs('TEAM', NOVEMBER)).toEqual({ Old: '5.00', New: '2.00' });
   expect(await org.costs('BILLING_MODE', NOVEMBER)).toEqual({ UNKNOWN: '5.00', SUBSCRIPTION: '2.00' });
 });
@@ -61,7 +61,7 @@ test('an override wins over evidence, which wins over the plan', async () => {
       spent(1, '2026-11-03', 4),
     ]),
   );
-  const edit = (row) => org.mutate('editRoster', { rows: [{ email: dev(1), ...row }] }, 'people');
+  const edit = (row) => org.mutate('editRoster', { rows: [{ email: emailOf(1), ...row }] }, 'people');
   await edit({ plan: 'API' });
   await edit({ billingOverride: 'TOKEN', from: '2026-11-02', to: '2026-11-02' });
   expect(await org.costs('BILLING_MODE', NOVEMBER)).toEqual({ TOKEN: '6.00', SUBSCRIPTION: '1.00' });
@@ -71,30 +71,30 @@ test('an override wins over evidence, which wins over the plan', async () => {
 
 test('a move and a leaver change only later days, and replace rewrites the history', async () => {
   const org = await service.org();
-  await loadRoster(org, `email,team,plan,start\n${dev(1)},A,Pro,2026-01-01`);
-  await loadRoster(org, `email,team,start\n${dev(1)},B,2026-06-01`);
-  await loadRoster(org, `email,end\n${dev(1)},2026-09-30`);
+  await loadRoster(org, `email,team,plan,start\n${emailOf(1)},A,Pro,2026-01-01`);
+  await loadRoster(org, `email,team,start\n${emailOf(1)},B,2026-06-01`);
+  await loadRoster(org, `email,end\n${emailOf(1)},2026-09-30`);
   expect(await periods(org)).toEqual([
     'dev-01 2026-01-01 2026-05-31 A PRO',
     'dev-01 2026-06-01 2026-09-30 B PRO',
   ]);
-  await loadRoster(org, `email,team,start\n${dev(1)},C,2026-03-01`, '?replace=true');
+  await loadRoster(org, `email,team,start\n${emailOf(1)},C,2026-03-01`, '?replace=true');
   expect(await periods(org)).toEqual(['dev-01 2026-03-01 null C null']);
 });
 
 test('what is ambiguous is refused with its row, and nothing is applied', async () => {
   const org = await service.org();
-  const csv = `email,team,start\n${dev(1)},A,2026-01-01\n${dev(2)},A,03/04/2026`;
-  expect(await postFile(org, '/v1/roster', csv)).toMatchObject({
+  const csv = `email,team,start\n${emailOf(1)},A,2026-01-01\n${emailOf(2)},A,03/04/2026`;
+  expect(await org.postFile('/v1/roster', csv)).toMatchObject({
     status: 400,
     message: expect.stringMatching(/^Row 3: start "03\/04\/2026" is ambiguous/),
   });
-  const clash = `email,plan,start,end\n${dev(1)},Pro,2026-01-01,2026-03-01\n${dev(1)},Max 5x,2026-03-01,`;
-  expect((await postFile(org, '/v1/roster', clash)).message).toMatch(
+  const clash = `email,plan,start,end\n${emailOf(1)},Pro,2026-01-01,2026-03-01\n${emailOf(1)},Max 5x,2026-03-01,`;
+  expect((await org.postFile('/v1/roster', clash)).message).toMatch(
     /^Row 3: its plan clashes with that of row 2/,
   );
-  expect((await postFile(org, '/v1/roster?dry_run=true', `email\n${dev(1)}`)).status).toBe(400);
-  expect((await postFile(org, '/v1/roster', `email\n${'x'.repeat(5 * 2 ** 20)}`)).status).toBe(413);
+  expect((await org.postFile('/v1/roster?dry_run=true', `email\n${emailOf(1)}`)).status).toBe(400);
+  expect((await org.postFile('/v1/roster', `email\n${'x'.repeat(5 * 2 ** 20)}`)).status).toBe(413);
   expect(await service.sql(`SELECT FROM members WHERE org_id = ${org.id}`)).toEqual([]);
 
   await loadRoster(org, csv, '?dateOrder=dmy');
@@ -102,8 +102,8 @@ test('what is ambiguous is refused with its row, and nothing is applied', async 
 });
 
 test.each(['utf8', 'utf16le', 'win1252'])('a file in %s keeps its accents', async (encoding) => {
-  const file = iconv.encode(`email;team\r\n${dev(1)};Données\r\n`, encoding, { addBOM: true });
-  expect((await postFile(await service.org(), '/v1/roster', file)).changes[0].after).toBe('Données');
+  const file = iconv.encode(`email;team\r\n${emailOf(1)};Données\r\n`, encoding, { addBOM: true });
+  expect((await (await service.org()).postFile('/v1/roster', file)).changes[0].after).toBe('Données');
 });
 
 test('a name that looks like a formula stays text in the statement', async () => {
@@ -116,10 +116,10 @@ test('a name that looks like a formula stays text in the statement', async () =>
 
 test("only an admin loads it, and it is the organisation's own", async () => {
   const [org, other] = [await service.org(), await service.org()];
-  const csv = `email,team\n${dev(1)},A\n${dev(2)},B`;
+  const csv = `email,team\n${emailOf(1)},A\n${emailOf(2)},B`;
   await loadRoster(org, csv);
-  expect((await postFile(await org.newKey('VIEWER'), '/v1/roster', csv)).status).toBe(403);
-  expect(await periods(await org.newKey('MEMBER', { memberEmail: dev(2) }))).toEqual([
+  expect((await (await org.newKey('VIEWER')).postFile('/v1/roster', csv)).status).toBe(403);
+  expect(await periods(await org.newKey('MEMBER', { memberEmail: emailOf(2) }))).toEqual([
     'dev-02 null null B null',
   ]);
   expect(await periods(other)).toEqual([]);
@@ -137,7 +137,9 @@ test('the command prints what would change', async () => {
     TOKENTAB_URL: service.url,
     TOKENTAB_KEY: org.key,
   });
-  program.child.stdin.end(iconv.encode(`email,team,start,Notes\n${dev(1)},España,2026-11-05,x`, 'win1252'));
+  program.child.stdin.end(
+    iconv.encode(`email,team,start,Notes\n${emailOf(1)},España,2026-11-05,x`, 'win1252'),
+  );
   expect(await program.exited).toBe(0);
   expect(program.stdout).toMatch(
     /team +\(none\) -> España, from 2026-11-05\nColumns that were not read: Notes\.\n.*dry run/,

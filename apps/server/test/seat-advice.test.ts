@@ -1,8 +1,8 @@
 import { addDays } from '@tokentab/platform';
-import { logs } from '@tokentab/testing';
+import { emailOf, logs } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
-import { dev, loadRoster, page, postFile, spent, usageRow } from './month-end';
+import { loadRoster, page, spent, usageRow } from './month-end';
 
 const service = useService();
 /** A fifth of a year, so a month's cost is 5/12 of the period's. */
@@ -24,7 +24,7 @@ async function fleet() {
   ];
   await loadRoster(
     org,
-    `email,team,plan\n${plans.map((plan, index) => `${dev(index + 1)},${index < 4 ? 'A' : 'B'},${plan}`).join('\n')}`,
+    `email,team,plan\n${plans.map((plan, index) => `${emailOf(index + 1)},${index < 4 ? 'A' : 'B'},${plan}`).join('\n')}`,
   );
   await org.send(
     logs([
@@ -55,14 +55,14 @@ const byMember = async (org, selection) =>
 test('each member gets a verdict, and the savings add up', async () => {
   const org = await fleet();
   expect(await byMember(org, 'verdict monthlyTokenCost yearlySaving changesWithoutNarration')).toEqual({
-    [dev(1)]: ['KEEP_SEAT', '150.00', '0.00', true],
-    [dev(2)]: ['MOVE_TO_TOKENS', '25.00', '1200.00', false],
-    [dev(3)]: ['IDLE_SEAT', '0.50', '1494.00', false],
-    [dev(4)]: ['NO_TELEMETRY', null, '0.00', false],
-    [dev(5)]: ['MOVE_TO_SEAT', '300.00', '2100.00', false],
-    [dev(6)]: ['KEEP_TOKENS', '50.00', '0.00', false],
-    [dev(7)]: ['TOO_EARLY', null, '0.00', false],
-    [dev(8)]: ['INCOMPLETE_TELEMETRY', '5.00', '0.00', false],
+    [emailOf(1)]: ['KEEP_SEAT', '150.00', '0.00', true],
+    [emailOf(2)]: ['MOVE_TO_TOKENS', '25.00', '1200.00', false],
+    [emailOf(3)]: ['IDLE_SEAT', '0.50', '1494.00', false],
+    [emailOf(4)]: ['NO_TELEMETRY', null, '0.00', false],
+    [emailOf(5)]: ['MOVE_TO_SEAT', '300.00', '2100.00', false],
+    [emailOf(6)]: ['KEEP_TOKENS', '50.00', '0.00', false],
+    [emailOf(7)]: ['TOO_EARLY', null, '0.00', false],
+    [emailOf(8)]: ['INCOMPLETE_TELEMETRY', '5.00', '0.00', false],
   });
   expect(
     await advice(org, 'seatPlan yearlySaving yearlySavingIfSeatsHold yearlySavingWithoutNarration'),
@@ -81,8 +81,8 @@ test('each member gets a verdict, and the savings add up', async () => {
 test("a silent seat is idle only once Anthropic's report says so, and quota shows where it was reported", async () => {
   const org = await fleet();
   const days = Array.from({ length: 28 }, (_, index) => addDays('2026-11-27', index));
-  await postFile(org, '/v1/invoices', page(days.map((day) => usageRow(1, day, 500, 'subscription'))));
-  const member = await org.newKey('MEMBER', { memberEmail: dev(1) });
+  await org.postFile('/v1/invoices', page(days.map((day) => usageRow(1, day, 500, 'subscription'))));
+  const member = await org.newKey('MEMBER', { memberEmail: emailOf(1) });
   const today = service.now;
   service.now = new Date('2026-12-20T10:00:00Z');
   await member.data(
@@ -91,11 +91,11 @@ test("a silent seat is idle only once Anthropic's report says so, and quota show
   service.now = today;
 
   const found = await byMember(org, 'verdict allowance { held summary }');
-  expect(found[dev(1)][1]).toEqual({
+  expect(found[emailOf(1)][1]).toEqual({
     held: false,
     summary: 'Reported quota peaked at 100% of a five-hour window, and ran out 1 time.',
   });
-  expect(found[dev(4)]).toEqual([
+  expect(found[emailOf(4)]).toEqual([
     'IDLE_SEAT',
     { held: null, summary: expect.stringContaining("we can't tell") },
   ]);

@@ -1,7 +1,8 @@
 import { Client, dump, logs, spending } from '@tokentab/testing';
+import { LoopbackProvider } from '@tokentab/testing/provider';
 import { useService } from '@tokentab/testing/service';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { LoopbackProvider } from '../../../testing/src/provider';
+import { CookieClient, linkFor, signedIn } from './signing-in';
 
 const service = useService();
 const provider = new LoopbackProvider();
@@ -10,30 +11,9 @@ afterAll(() => provider.stop());
 
 const DAY_MS = 86_400_000;
 
-/** Keeps cookies and follows redirects, as a browser on our own pages would. */
-class Visitor extends Client {
-  cookies = new Map();
-  lastSet = [];
-
+class Visitor extends CookieClient {
   constructor() {
-    super(service.url, '');
-  }
-
-  async fetch(path, init = {}) {
-    const cookie = [...this.cookies].map((pair) => pair.join('=')).join('; ');
-    const headers = { cookie, 'x-tokentab-page': '1', ...init.headers };
-    const response = await fetch(new URL(path, this.url), { ...init, headers, redirect: 'manual' });
-    this.lastSet = response.headers.getSetCookie();
-    for (const line of this.lastSet) this.cookies.set(...line.split(';')[0].split(/=(.*)/, 2));
-    return response;
-  }
-
-  send(path, body = {}, headers = {}) {
-    return this.fetch(path, {
-      method: 'POST',
-      body: JSON.stringify(body),
-      headers: { 'content-type': 'application/json', ...headers },
-    });
+    super(service.url);
   }
 
   /** Where the trip to the provider ends. */
@@ -44,24 +24,6 @@ class Visitor extends Client {
       url = new URL((await this.fetch(url)).headers.get('location'), url);
     return url;
   }
-
-  async me(selection = 'role member { label }') {
-    return (await this.data(`{ me { ${selection} } }`)).me;
-  }
-}
-
-async function linkFor(org, email) {
-  const { createSignInLink } = await org.data(
-    'mutation ($email: String) { createSignInLink(email: $email) { url } }',
-    { email },
-  );
-  return { secret: new URL(createSignInLink.url).hash.slice(1) };
-}
-
-async function signedIn(org, email) {
-  const visitor = new Visitor();
-  expect((await visitor.send('/auth/sign-in', await linkFor(org, email))).status).toBe(200);
-  return visitor;
 }
 
 describe('a one-time link', () => {
@@ -215,39 +177,4 @@ describe('OpenID Connect', () => {
     expect(await byLink.me('otherOrgs { name }')).toEqual({ otherOrgs: [] });
     expect((await byLink.send('/auth/switch', { orgId: b.id })).status).toBe(404);
   });
-});
-
-test('the audit log has each change with its maker, and no name, secret or failed change', async () => {
-  const org = await service.org();
-  const { setRole } = await org.data(
-    'mutation { setRole(email: "dev-30@example.com", role: ADMIN) { member { id } } }',
-  );
-  const admin = await signedIn(org, 'dev-30@example.com');
-  const key = await admin.mutate('createKey', {
-    name: 'Laptop of dev-31',
-    role: 'MEMBER',
-    memberEmail: 'dev-31@example.com',
-  });
-  await admin.mutate('createSlackDestination', {
-    name: 'Team',
-    webhookUrl: 'http://127.0.0.1:1/webhook-secret',
-  });
-  await admin.mutate('updatePrivacy', { privacyMode: 'AGGREGATE_ONLY' });
-  expect(await admin.refusal('mutation { updatePrivacy(input: {retentionDays: 99}) { id } }')).toBe(
-    'BAD_USER_INPUT',
-  );
-
-  const { auditLog } = await org.org('auditLog { actor action details }');
-  expect(auditLog.map(({ actor, action }) => `${actor}: ${action}`)).toEqual([
-    'dev-30@example.com: updatePrivacy',
-    'dev-30@example.com: createSlackDestination',
-    'dev-30@example.com: createKey',
-    'key "First admin key": createSignInLink',
-    'key "First admin key": setRole',
-  ]);
-  const details = auditLog.map((entry) => JSON.parse(entry.details));
-  expect(details[0].input).toEqual({ privacyMode: 'AGGREGATE_ONLY' });
-  expect(details[2]).toMatchObject({ input: { role: 'MEMBER' }, resultId: key.id });
-  expect(details[4]).toMatchObject({ role: 'ADMIN', memberId: Number(setRole.member.id) });
-  expect(JSON.stringify(details)).not.toMatch(/dev-3|secret/);
 });

@@ -1,6 +1,6 @@
-import { dump, logs } from '@tokentab/testing';
+import { dev, dump, logs } from '@tokentab/testing';
 import { expect, test } from 'vitest';
-import { dev, now, useAlerting } from './alerting';
+import { now, useAlerting } from './alerting';
 
 const { service, slack, watched } = useAlerting();
 
@@ -116,5 +116,6 @@ test.concurrent.for([
 });
 
 test("a bot's token is never stored or logged in the clear", async () => {
+  await destination(await service.org(), { botToken: 'xoxb-bot-secret', channel: 'C1' });
   expect((await dump(service.databaseUrl)) + service.logged).not.toContain('bot-secret');
 });

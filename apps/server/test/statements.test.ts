@@ -1,8 +1,8 @@
-import { logs, request } from '@tokentab/testing';
+import { emailOf, logs, request } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { closeMonth, dev, loadRoster, spent, statement, statementCsv } from './month-end';
+import { closeMonth, loadRoster, spent, statement, statementCsv } from './month-end';
 
 const service = useService();
 const cash = async (org, month) => (await statement(org, month, 'total { cash }')).total.cash;
@@ -23,7 +23,7 @@ test('statements add up at every level, and with their adjustments to all that i
   });
   const rows = fc.uniqueArray(
     fc.record({
-      email: member.map(dev),
+      email: member.map(emailOf),
       from: day,
       team: fc.constantFrom('A', 'B', 'C', undefined),
       costCenter: fc.constantFrom('1', '2', undefined),
@@ -39,7 +39,7 @@ test('statements add up at every level, and with their adjustments to all that i
       const tell = async ([used, roster]) => {
         const message = logs(
           used.map(([number, on, tokens]) =>
-            request({ 'user.email': dev(number), input_tokens: tokens }, on),
+            request({ 'user.email': emailOf(number), input_tokens: tokens }, on),
           ),
         );
         await Promise.all(
@@ -98,7 +98,7 @@ describe('closing', () => {
 
   test('an adjustment is booked once, in the next open month', async () => {
     const org = await service.org({ defaultBillingMode: 'TOKEN' });
-    await loadRoster(org, `email,team\n${dev(1)},A`);
+    await loadRoster(org, `email,team\n${emailOf(1)},A`);
     await org.send(logs([spent(1, '2026-09-10', 100)]));
     await closeMonth(org, '2026-09');
     await org.mutate('setDiscount', { percent: 20 });
@@ -107,7 +107,7 @@ describe('closing', () => {
     await closeMonth(org, '2026-10');
     expect(await byTeam(org, '2026-11')).toEqual({});
 
-    await loadRoster(org, `email,team,start\n${dev(1)},B,2026-09-01`);
+    await loadRoster(org, `email,team,start\n${emailOf(1)},B,2026-09-01`);
     expect(await byTeam(org, '2026-11')).toEqual({ A: '-80.00', B: '80.00' });
     expect([await cash(org, '2026-09'), await cash(org, '2026-10'), await cash(org, '2026-12')]).toEqual([
       '100.00',
@@ -135,7 +135,7 @@ describe('closing', () => {
 
 test('a statement says what its cash lacks', async () => {
   const org = await service.org();
-  await loadRoster(org, `email,plan\n${dev(1)},Enterprise`);
+  await loadRoster(org, `email,plan\n${emailOf(1)},Enterprise`);
   await org.send(
     logs([
       spent(1, '2026-11-02', 1, { model: 'claude-opus-9' }),
@@ -163,7 +163,7 @@ describe('who sees it', () => {
     const teams = ['Big', 'Big', 'Cheap', 'Cheap', 'Cheap', 'Solo'];
     await loadRoster(
       org,
-      `email,team,plan\n${teams.map((team, index) => `${dev(index + 1)},${team},API`).join('\n')}`,
+      `email,team,plan\n${teams.map((team, index) => `${emailOf(index + 1)},${team},API`).join('\n')}`,
     );
     await org.send(
       logs([100, 200, 1, 2, 4, 8].map((dollars, index) => spent(index + 1, '2026-11-02', dollars))),
@@ -181,12 +181,32 @@ describe('who sees it', () => {
       (await (await leadOf('Big')).data(ask('total { cash } rows { member { label } }'))).org.statement,
     ).toEqual({
       total: { cash: '300.00' },
-      rows: [{ member: { label: dev(1) } }, { member: { label: dev(2) } }],
+      rows: [{ member: { label: emailOf(1) } }, { member: { label: emailOf(2) } }],
     });
-    const member = await org.newKey('MEMBER', { memberEmail: dev(1) });
+    const member = await org.newKey('MEMBER', { memberEmail: emailOf(1) });
     expect(await member.refusal(ask('month'))).toBe('FORBIDDEN');
     expect((await member.fetch('/v1/statements/2026-11.csv')).status).toBe(403);
     expect(await cash(await service.org(), '2026-11')).toBe('0.00');
+  });
+
+  test("aggregate-only books one person's adjustment, and doesn't show it apart", async () => {
+    const org = await service.org({ defaultBillingMode: 'TOKEN' });
+    await org.mutate('updatePrivacy', { privacyMode: 'AGGREGATE_ONLY', minGroupSize: 2 });
+    await org.send(logs([1, 2].flatMap((n) => [spent(n, '2026-10-02', 1), spent(n, '2026-11-02', 2)])));
+    await closeMonth(org, '2026-10');
+    const amounts = 'total { cash } adjustment { cash } rows { adjustment { cash } }';
+    await org.send(logs([spent(1, '2026-10-03', 37)]));
+    expect(await statement(org, '2026-11', amounts)).toEqual({
+      total: { cash: '41.00' },
+      adjustment: null,
+      rows: [{ adjustment: null }],
+    });
+    expect(await org.refusal(ask('adjustments { other }'))).toBe('GROUP_TOO_SMALL');
+    expect(await statementCsv(org, '2026-11')).toMatchObject([
+      { cash_total: '41.00', of_which_adjustment: '' },
+    ]);
+    await org.send(logs([spent(2, '2026-10-03', 3)]));
+    expect(await statement(org, '2026-11', amounts)).toMatchObject({ adjustment: { cash: '40.00' } });
   });
 
   test('aggregate-only has a row for each team, open or closed, and hides a small one behind another', async () => {

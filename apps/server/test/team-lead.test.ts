@@ -1,7 +1,7 @@
-import { costMetric, DAY, logs, spending } from '@tokentab/testing';
+import { costMetric, DAY, dev, logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { beforeAll, expect, test } from 'vitest';
-import { dev, missedFork } from './narrating';
+import { missedFork } from './narrating';
 
 const service = useService();
 const [WEB, DATA] = [{ 'team.id': 'web' }, { 'team.id': 'data' }];

@@ -1,5 +1,5 @@
 import { createLog, Database, migrate } from '@tokentab/platform';
-import { Client, costMetric, DAY, dump, event, logs, spending } from '@tokentab/testing';
+import { Client, costMetric, event, logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { describe, expect, onTestFinished, test } from 'vitest';
 
@@ -57,6 +57,15 @@ describe('organisations', () => {
       SELECT relname, relrowsecurity AND relforcerowsecurity AS secured FROM pg_class
       WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p') AND relname <> '_prisma_migrations'`);
     expect(tables.filter(({ secured }) => !secured)).toEqual([]);
+    // Also of those that are empty here.
+    const unconfined = await service.sql(`
+      SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'
+      EXCEPT SELECT tablename FROM pg_policies WHERE policyname = 'tenant' AND qual ~ '^\\((org_)?id = .*tokentab.org'`);
+    expect(unconfined).toEqual([]);
+    const others = await service.sql(`
+      SELECT tablename, policyname FROM pg_policies
+      WHERE policyname <> 'tenant' AND coalesce(qual, with_check) !~ 'tokentab.scope.* = ''service'''`);
+    expect(others).toEqual([{ tablename: 'members', policyname: 'signing_in' }]);
     for (const { relname } of tables) {
       expect(
         await asA(`SELECT 1 FROM ${relname} WHERE ${relname === 'orgs' ? 'id' : 'org_id'} <> ${a.id}`),
@@ -75,31 +84,9 @@ describe('organisations', () => {
 });
 
 describe('roles', () => {
-  const READ = `{ org { spend(filter: {from: "${DAY}", to: "${DAY}"}) { total { cost } } } }`;
-  const CHANGE = 'mutation { createKey(input: {name: "k", role: ADMIN}) { id } }';
-  const CREATE_ORG = 'mutation { createOrg(input: {name: "o"}) { id } }';
-
-  test('each may do its own part and no more', async () => {
-    const org = await service.org();
-    const outcomes = (client) =>
-      Promise.all(
-        [READ, '{ org { keys { id } } }', CHANGE, CREATE_ORG].map(
-          async (text) => (await client.refusal(text)) ?? 'ok',
-        ),
-      );
-    const no = 'FORBIDDEN';
-    expect(await outcomes(org)).toEqual(['ok', 'ok', 'ok', no]);
-    expect(await outcomes(await org.newKey('VIEWER'))).toEqual(['ok', no, no, no]);
-    expect(await outcomes(await org.newKey('MEMBER', { memberEmail: 'dev-01@example.com' }))).toEqual([
-      'ok',
-      no,
-      no,
-      no,
-    ]);
-    expect(await outcomes(org.ingest)).toEqual([no, no, no, no]);
-    expect(await outcomes(service.operator)).toEqual([no, no, no, 'ok']);
-    expect(await outcomes(new Client(service.url, 'guess'))).toEqual(Array(4).fill('UNAUTHENTICATED'));
-    expect((await new Client(service.url, '').ask('{ __schema { types { name } } }')).status).toBe(401);
+  test('the schema is closed to a stranger', async () => {
+    const response = await new Client(service.url, '').fetch('/graphql?query={__schema{types{name}}}');
+    expect([response.status, response.headers.get('www-authenticate')]).toEqual([401, 'Bearer']);
   });
 
   test('a member sees their own spend alone', async () => {
@@ -122,45 +109,5 @@ describe('roles', () => {
     expect(await org.refusal('mutation { createKey(input: {name: "k", role: MEMBER}) { id } }')).toBe(
       'BAD_USER_INPUT',
     );
-  });
-});
-
-describe('keys', () => {
-  const status = async (client) => (await client.export(logs([spending(1)]))).status;
-
-  test('are listed by a hint, and stored as hashes', async () => {
-    const org = await service.org();
-    expect((await org.org('keys { role hint }')).keys).toEqual([
-      { role: 'ADMIN', hint: org.key.slice(-4) },
-      { role: 'INGEST', hint: org.ingest.key.slice(-4) },
-    ]);
-    expect(await dump(service.databaseUrl)).not.toContain(org.key.slice(-20));
-  });
-
-  test('a rotated secret works through its overlap, and no longer', async () => {
-    const org = await service.org();
-    const old = await org.newKey('INGEST');
-    const { rotateKey } = await org.data(
-      `mutation { rotateKey(id: ${old.id}, overlapHours: 2) { id secret } }`,
-    );
-    const fresh = new Client(service.url, rotateKey.secret);
-    expect([rotateKey.id, await status(old), await status(fresh)]).toEqual([old.id, 200, 200]);
-    service.now = new Date(service.now.getTime() + 2 * 3_600_000);
-    expect([await status(old), await status(fresh)]).toEqual([401, 200]);
-  });
-
-  test('a revoked key stops at once, and its history stays', async () => {
-    const org = await service.org();
-    const key = await org.newKey('INGEST');
-    expect(await status(key)).toBe(200);
-    await org.data(`mutation { revokeKey(id: ${key.id}) { revokedAt } }`);
-    expect(await status(key)).toBe(401);
-    expect(await org.total('cost')).toEqual({ cost: '1.00' });
-  });
-
-  test("the last admin key can't be revoked", async () => {
-    const org = await service.org();
-    const [admin] = (await org.org('keys { id }')).keys;
-    expect(await org.refusal(`mutation { revokeKey(id: ${admin.id}) { id } }`)).toBe('CONFLICT');
   });
 });

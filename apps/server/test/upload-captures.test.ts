@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { readExport, readExportFile } from '@tokentab/telemetry';
 import { allCaptures, CAPTURE_DAYS, messageOf, toProtobuf } from '@tokentab/testing';
+import { COLLECTOR_FORMS, json, pretty, S3_FORMS } from '@tokentab/testing/export-files';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
-import { COLLECTOR_FORMS, json, pretty, S3_FORMS, upload } from './export-files';
 import { expectTotals, TOTALS } from './totals';
 
 const service = useService();
@@ -50,7 +50,7 @@ test.concurrent.for(CAPTURES)(
     const sendLive = (org) => org.send(...(grpc ? messages : posts));
     const sendFiles = async (org) => {
       for (const file of FORMS[index % FORMS.length](messages)) {
-        expect(await upload(org.ingest, file)).toMatchObject({
+        expect(await org.ingest.upload(file)).toMatchObject({
           status: 200,
           rejected: 0,
           stoppedBecause: null,

@@ -1,10 +1,10 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { logs, Program, request, spending, temporaryFolder, TOKENTAB, toProtobuf } from '@tokentab/testing';
+import { jsonLines } from '@tokentab/testing/export-files';
 import { useService } from '@tokentab/testing/service';
 import { afterAll, expect, test } from 'vitest';
-import { jsonLines } from './export-files';
 
 const service = useService();
 const folder = temporaryFolder();
@@ -45,6 +45,17 @@ test('a refused file or a rejected record fails the run, and the rest is still s
   expect(JSON.parse(stdout)).toMatchObject([
     { file: 'exports/notes.csv', status: 'refused' },
     { status: 'uploaded', upload: { new: 1, problems: [{ line: 2, cause: 'input_tokens is negative.' }] } },
+  ]);
+});
+
+test('a broken link in a folder is reported, and the rest is still sent', async () => {
+  mkdirSync(join(folder, 'linked'));
+  symlinkSync('gone', join(folder, 'linked/a.jsonl'));
+  symlinkSync('../exports/a.jsonl', join(folder, 'linked/b.jsonl'));
+  const { code, stdout } = await run((await service.org()).key, 'linked');
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/a\.jsonl: .*can't be opened[^]*b\.jsonl: 2 taken/),
   ]);
 });
 

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { readExportFile } from '@tokentab/telemetry';
 import { costMetric, logs, NOON, request, toProtobuf } from '@tokentab/testing';
+import { COLLECTOR_FORMS, json, jsonLines, prefixed, pretty, zstd } from '@tokentab/testing/export-files';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { COLLECTOR_FORMS, json, jsonLines, prefixed, pretty, zstd } from './export-files';
 
 const MIB = 2 ** 20;
 const SOURCES = ['first', 'brace } and "quote" \\', 'naïve 日本語 🙂'];

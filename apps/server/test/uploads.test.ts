@@ -15,9 +15,9 @@ import {
   spending,
   toProtobuf,
 } from '@tokentab/testing';
+import { json, jsonLines, prefixed, zstd } from '@tokentab/testing/export-files';
 import { useService } from '@tokentab/testing/service';
 import { expect, test, vi } from 'vitest';
-import { json, jsonLines, prefixed, upload, zstd } from './export-files';
 
 const service = useService();
 
@@ -28,7 +28,7 @@ test('the reply counts the records of mixed signals, and places each rejection',
     Buffer.from('\nnot JSON\n'),
     jsonLines([logs([request({ input_tokens: -5 }), spending(2)])]),
   ]);
-  expect(await upload(org.ingest, file, '?name=june.jsonl')).toMatchObject({
+  expect(await org.ingest.upload(file, '?name=june.jsonl')).toMatchObject({
     status: 200,
     id: expect.any(String),
     fileName: 'june.jsonl',
@@ -50,7 +50,7 @@ test('a file that has grown since it was sent adds only its new records, and the
   const org = await service.org();
   const file = jsonLines([logs([spending(1), spending(2)]), logs([spending(4)])]);
   const send = async (bytes) => {
-    await upload(org, bytes);
+    await org.upload(bytes);
     return (await org.total('cost')).cost;
   };
   expect([await send(file.subarray(0, -30)), await send(file), await send(file)]).toEqual([
@@ -87,8 +87,8 @@ test.for(['text/csv', 'application/json', 'application/x-www-form-urlencoded', '
 test('a file with nothing to take is refused, and is in the history', async () => {
   const org = await service.org();
   const csv = `model,cost\n${'claude-opus-5-5,1.50\n'.repeat(300_000)}`;
-  expect(await upload(org, csv)).toMatchObject({ status: 415, message: expect.stringMatching(/is a CSV/) });
-  expect(await upload(org, '')).toMatchObject({ status: 400, message: 'The file is empty.' });
+  expect(await org.upload(csv)).toMatchObject({ status: 415, message: expect.stringMatching(/is a CSV/) });
+  expect(await org.upload('')).toMatchObject({ status: 400, message: 'The file is empty.' });
   expect(await org.org('uploads { stoppedBecause }')).toEqual({
     uploads: [
       { stoppedBecause: 'The file is empty.' },
@@ -101,13 +101,13 @@ test('an upload is seen by its own key and by its organisation, and a viewer sen
   const [org, other] = [await service.org(), await service.org()];
   const [viewer, otherKey] = [await org.newKey('VIEWER'), await org.newKey('INGEST')];
   const file = json(logs([request()]));
-  const { id } = await upload(org.ingest, file);
+  const { id } = await org.ingest.upload(file);
   const statuses = [org.ingest, org, viewer, otherKey, other].map(
     async (client) => (await client.fetch(`/v1/uploads/${id}`)).status,
   );
   expect(await Promise.all(statuses)).toEqual([200, 200, 200, 404, 404]);
   expect(await other.org(`uploads { id } upload(id: "${id}") { id }`)).toEqual({ uploads: [], upload: null });
-  expect((await upload(viewer, file)).status).toBe(403);
+  expect((await viewer.upload(file)).status).toBe(403);
 });
 
 test('records count while the file is still arriving, and a broken upload can be sent again', async () => {
@@ -127,7 +127,7 @@ test('records count while the file is still arriving, and a broken upload can be
     expect((await org.org('uploads { stoppedBecause }')).uploads[0].stoppedBecause).toMatch(/interrupted/),
   );
 
-  await upload(org, file);
+  await org.upload(file);
   expect(await org.total('requests cost')).toEqual({ requests: '5000', cost: '50.00' });
   const [second, first] = (await org.org('uploads { new }')).uploads;
   expect(Number(first.new) + Number(second.new)).toBe(5000);
@@ -171,7 +171,7 @@ test('what was acknowledged outlives a restart, and no content is stored', async
 
   await service.restart({ ROLES: 'ingest,api' });
   const org = await service.org();
-  const reply = await upload(org, `{"prompt": my private prompt}\n${file}`);
+  const reply = await org.upload(`{"prompt": my private prompt}\n${file}`);
   expect(reply).toMatchObject({ rejected: 1, new: null, pendingBatches: 1 });
   expect(await dump(service.databaseUrl)).not.toMatch(content);
 

@@ -56,6 +56,23 @@ test('finds rows that are wrong, missing or left over, and rebuilds them', async
   );
 });
 
+test('finds a month and a year that have no days under them', async () => {
+  const org = await service.org();
+  await org.send(logs([spending(1, {}, '2025-03-05T12:00:00Z')]));
+  await org.settled();
+  await service.sql(
+    ['requests', ...ROLLUPS.map(({ table }) => table)]
+      .map((table) => `DELETE FROM ${table} WHERE org_id = ${org.id}`)
+      .join(';'),
+  );
+  expect((await check(org)).mismatches.map(({ rollup }) => rollup)).toEqual([
+    'member_months',
+    'member_years',
+  ]);
+  await verify(org, '--rebuild');
+  expect(await org.costs('MEMBER', { from: '2025-01-01', to: '2025-12-31' })).toEqual({});
+});
+
 test('skips sealed days, says so, and never rebuilds one', async () => {
   const org = await service.org();
   await org.send(logs([spending(1, {}, '2026-10-31T23:59:59Z'), spending(2, {}, '2026-11-01T00:00:00Z')]));

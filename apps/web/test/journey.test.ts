@@ -1,13 +1,19 @@
 import { rmSync } from 'node:fs';
-import { Client, logs, serveProcess, spending, StandInSlack, temporaryFolder } from '@tokentab/testing';
+import {
+  Client,
+  logs,
+  serveProcess,
+  spending,
+  StandInSlack,
+  temporaryFolder,
+  zoneAtNoon,
+} from '@tokentab/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { useBrowser } from './visiting';
 
 const visit = useBrowser();
 
-/** The service runs on the real clock, so it gets a zone in which the day won't end during the test. */
-const hoursFromNoon = new Date().getUTCHours() - 12;
-const TZ = `Etc/GMT${hoursFromNoon < 0 ? '' : '+'}${hoursFromNoon}`;
+const TZ = zoneAtNoon();
 
 test(
   'from the first start to an export, a budget and its alert, a roster and a statement',

@@ -1,14 +1,14 @@
 import { launchChromium, Visitor } from '@tokentab/testing/browser';
-import type { Browser, BrowserContextOptions } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
 /** A browser for the file, and a way for a test to visit with it. A mishap on any page fails that test. */
-export function useBrowser(): (url: string, options?: BrowserContextOptions) => Promise<Visitor> {
+export function useBrowser(): (url: string) => Promise<Visitor> {
   let browser: Browser;
   beforeAll(async () => void (browser = await launchChromium()));
   afterAll(() => browser.close());
-  return async (url, options) => {
-    const visitor = await Visitor.arrive(browser, url, options);
+  return async (url) => {
+    const visitor = await Visitor.arrive(browser, url);
     onTestFinished(async () => {
       await visitor.leave();
       expect(visitor.mishaps).toEqual([]);

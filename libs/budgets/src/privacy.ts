@@ -1,6 +1,7 @@
-import { NONE, type Reader, type Visibility } from '@tokentab/orgs';
-import { groupedBy, isTooFew, spendBy, type SpendFilter } from '@tokentab/reports';
-import { splitSubjects } from './scope';
+import { NONE, type Reader, selfOf } from '@tokentab/orgs';
+import { groupedBy } from '@tokentab/platform';
+import { isTooFew, spendBy, type SpendFilter } from '@tokentab/reports';
+import { splitSubjects } from './subject-spend';
 import { personIn, type Subject, subjectKey } from './subjects';
 
 /** Whose spend is in a subject's figure, which decides who may see it. */
@@ -54,16 +55,6 @@ export async function footprintsOf(
     const [teamId, ...others] = teamsOfPerson.get(person) ?? [];
     return others.length === 0 && teamId !== NONE ? { teamId: teamId as number | undefined } : {};
   };
-}
-
-/** The one team that a reader is confined to. */
-export const teamOf = (visibility: Visibility): number | undefined =>
-  'teamId' in visibility ? visibility.teamId : undefined;
-
-/** The member whose own figures a reader sees whatever else is hidden. */
-export function selfOf({ visibility }: Reader): number | undefined {
-  if (visibility.kind === 'self') return visibility.memberId;
-  return visibility.kind === 'groups' ? visibility.ownMemberId : undefined;
 }
 
 export function maySee(reader: Reader, subject: Subject, { people, teamId }: Footprint): boolean {

@@ -1,7 +1,5 @@
-import { labelNames, loadMerges, memberById, NONE, type Reader } from '@tokentab/orgs';
+import { labelNames, memberById } from '@tokentab/orgs';
 import { notFound, Refusal, type Rows, type Tenant } from '@tokentab/platform';
-import { groupedBy, Spend, spendBy, type SpendFilter, totalSpend } from '@tokentab/reports';
-import { type Subject, THE_ORG } from './subjects';
 
 /** Whom a budget or a rule watches. */
 export interface Scoped {
@@ -10,12 +8,7 @@ export interface Scoped {
   memberId: number | null;
 }
 
-export interface SubjectSpend {
-  subject: Subject;
-  spend: Spend;
-}
-
-const SUBJECT_KINDS = {
+export const SUBJECT_KINDS = {
   ORG: 'org',
   TEAM: 'team',
   EACH_TEAM: 'team',
@@ -41,54 +34,4 @@ export async function checkScope(tenant: Tenant, { scope, teamId, memberId }: Sc
   }
   if (teamId !== null && !(await labelNames(tenant, 'TEAM')).has(teamId)) notFound('team');
   if (memberId !== null) await memberById(tenant, memberId);
-}
-
-/**
- * The spend of each subject that has any, and of a scope's only subject in any case. Given the members whose
- * totals moved, it reads only the subjects that they belong to.
- */
-export async function spendInScope(
-  reader: Reader,
-  scoped: Scoped,
-  filter: SpendFilter,
-  movedIds?: number[],
-): Promise<SubjectSpend[]> {
-  const kind = SUBJECT_KINDS[scoped.scope];
-  if (kind === 'org') return [{ subject: THE_ORG, spend: await totalSpend(reader, filter) }];
-
-  const only = scoped.memberId === null ? scoped.teamId : (await loadMerges(reader))(scoped.memberId);
-  let ids = movedIds && kind === 'team' ? await teamsOf(reader, filter, movedIds) : movedIds;
-  if (only !== null) ids = ids?.includes(only) === false ? [] : [only];
-  if (ids?.length === 0) return [];
-
-  const groups = await (kind === 'team'
-    ? spendBy(reader, { ...filter, teamIds: ids }, ['TEAM'])
-    : spendBy(reader, { ...filter, memberIds: ids }, ['MEMBER']));
-  if (only !== null) return [{ subject: { kind, id: only }, spend: groups[0]?.spend ?? new Spend() }];
-  return groups
-    .filter(({ keys }) => keys[0] !== NONE)
-    .map(({ keys, spend }) => ({ subject: { kind, id: keys[0] as number }, spend }));
-}
-
-/** The spend of subjects of one kind, split further by an axis. */
-export async function splitSubjects(
-  reader: Reader,
-  subjects: Subject[],
-  filter: SpendFilter,
-  by: 'DAY' | 'MEMBER' | 'MODEL',
-): Promise<(subject: Subject) => { key: unknown; spend: Spend }[]> {
-  const idOf = (subject: Subject): number | undefined => (subject.kind === 'org' ? undefined : subject.id);
-  const ids = subjects.flatMap((subject) => idOf(subject) ?? []);
-  const groups = await (subjects[0]?.kind === 'org'
-    ? spendBy(reader, filter, [by])
-    : subjects[0]?.kind === 'team'
-      ? spendBy(reader, { ...filter, teamIds: ids }, [by, 'TEAM'])
-      : spendBy(reader, { ...filter, memberIds: ids }, [by, 'MEMBER']));
-  const bySubject = groupedBy(groups, ({ keys }) => keys[1]);
-  return (subject) =>
-    (bySubject.get(idOf(subject)) ?? []).map(({ keys, spend }) => ({ key: keys[0], spend }));
-}
-
-async function teamsOf(reader: Reader, { from, to }: SpendFilter, memberIds: number[]): Promise<number[]> {
-  return (await spendBy(reader, { from, to, memberIds }, ['TEAM'])).map(({ keys }) => keys[0] as number);
 }

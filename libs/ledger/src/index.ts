@@ -1,7 +1,9 @@
 export { changesAfter, forgetOldChanges } from './changes';
+export { currentPrices } from './current-prices';
 export { type FailedBatch, listFailedBatches, retryFailedBatches } from './inbox/failed-batches';
 export { Inbox, LEDGER_QUEUE } from './inbox/inbox';
 export { inboxState, tryInbox } from './inbox/state';
+export { lockLedger } from './lock';
 export { NameLimits, type Screened } from './names/name-limits';
 export { providePartitionsAhead } from './partitions';
 export { REFUSAL_CAUSES, type RefusalCause, RefusalLog } from './refusals';
@@ -15,6 +17,7 @@ export {
   MEMBER_DAYS,
   MEMBER_PERIODS,
   type Rollup,
+  ROLLUP_TABLES,
   ROLLUPS,
 } from './rollups';
 export { countPendingWork, orgsWithLedgerWork, takeLedgerTurn } from './worker';

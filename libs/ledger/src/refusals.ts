@@ -36,9 +36,10 @@ export class RefusalLog {
   private insert(refusals: Refused[]): Promise<unknown> {
     return this.database.express(
       `INSERT INTO refused_exports (org_id, quarter, key_id, cause, count, last_message)
-       SELECT org_id, date_bin('15 minutes', $6::timestamptz, 'epoch'), key_id, cause, sum(count), max(message)
+       SELECT org_id, date_bin('15 minutes', $6::timestamptz, 'epoch'), key_id, cause, sum(count),
+         (array_agg(message ORDER BY place DESC))[1]
        FROM unnest($1::int[], $2::int[], $3::"RefusalCause"[], $4::int[], $5::text[])
-         AS refused (org_id, key_id, cause, count, message)
+         WITH ORDINALITY AS refused (org_id, key_id, cause, count, message, place)
        GROUP BY org_id, key_id, cause ORDER BY org_id, key_id, cause
        ON CONFLICT (org_id, quarter, key_id, cause)
        DO UPDATE SET count = refused_exports.count + excluded.count, last_message = excluded.last_message`,

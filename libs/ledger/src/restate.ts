@@ -11,10 +11,10 @@ import {
 } from '@tokentab/platform';
 import { decide } from './decide';
 import { loadFacts } from './facts';
+import { lockLedger } from './lock';
 import { changeRequests } from './rollups';
 import { loadObserved, type StoredRequest } from './stored-requests';
 import { decidedColumns } from './write/decided-columns';
-import { lockLedger } from './write/write-records';
 
 export type Restatement = Rows.Restatement;
 

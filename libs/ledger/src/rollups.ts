@@ -58,6 +58,7 @@ export const MEMBER_PERIODS = {
 } satisfies Record<string, Rollup>;
 
 const MOVED: Rollup[] = [...ROLLUPS, ...Object.values(MEMBER_PERIODS)];
+export const ROLLUP_TABLES = MOVED.map(({ table }) => table);
 const ALL_KEYS = [...new Set(ROLLUPS.flatMap(({ keys }) => keys))];
 
 /**
@@ -65,7 +66,7 @@ const ALL_KEYS = [...new Set(ROLLUPS.flatMap(({ keys }) => keys))];
  * common table expressions that ends in `delta`: request rows, each with a `sign` of 1 or -1.
  */
 export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promise<void> {
-  const sums = ALL.map((measure) => `sum(sign * ${MEASURES[measure]})::bigint AS ${measure}`);
+  const sums = ALL.map((measure) => `sum_bigint(sign * ${MEASURES[measure]}) AS ${measure}`);
   const upserts = MOVED.map((rollup) => {
     const { table, keys, measures } = rollup;
     return sql`${raw(`${table}_moved`)} AS (
@@ -76,8 +77,8 @@ export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promis
       DO UPDATE SET ${raw(measures.map((name) => `${name} = ${table}.${name} + excluded.${name}`).join(', '))}
       RETURNING ctid, requests)`;
   });
-  const emptied = MOVED.map(
-    ({ table }) => `SELECT '${table}' AS rollup, ctid::text AS place FROM ${table}_moved WHERE requests = 0`,
+  const emptied = ROLLUP_TABLES.map(
+    (table) => `SELECT '${table}' AS rollup, ctid::text AS place FROM ${table}_moved WHERE requests = 0`,
   );
 
   const emptyRows = await tx.$queryRaw<{ rollup: string; place: string }[]>`
@@ -90,7 +91,7 @@ export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promis
       SELECT ${orgId}::int, day, array_agg(DISTINCT member_id) FROM by_member GROUP BY day)
     ${raw(emptied.join(' UNION ALL '))}`;
 
-  for (const { table } of MOVED) {
+  for (const table of ROLLUP_TABLES) {
     const places = emptyRows.filter(({ rollup }) => rollup === table).map(({ place }) => place);
     if (places.length === 0) continue;
     await tx.$executeRaw`DELETE FROM ${raw(table)} WHERE ctid = ANY(${arrayOf('tid', places)})`;
@@ -110,6 +111,6 @@ function summed({ keys, measures, period }: Rollup, source: string): string {
   const groups = keys.map((key) =>
     key === 'day' && period ? `date_trunc('${period}', day::timestamp)::date` : key,
   );
-  const sums = measures.map((name) => `sum(${name})::bigint AS ${name}`);
+  const sums = measures.map((name) => `sum_bigint(${name}) AS ${name}`);
   return `SELECT ${groups}, ${sums} FROM ${source} GROUP BY ${groups}`;
 }

@@ -12,8 +12,17 @@ export {
   updateKey,
 } from './keys';
 export { type Label, labelById, labelNames, listLabels, NONE, provideLabels } from './labels';
-export { listMembers, type Member, memberById, memberLabels, memberWithEmail, nameMember } from './members';
-export { loadMerges, mergeMember, type MergeResolver, unmergeMember } from './merges';
+export {
+  isEmail,
+  listMembers,
+  type Member,
+  memberById,
+  memberLabels,
+  memberWithEmail,
+  nameMember,
+  provideMembers,
+} from './members';
+export * from './merges';
 export { type BillingMode, createFirstOrg, createOrg, type NewOrg, type Org, orgOf, updateOrg } from './orgs';
 export * from './visibility';
 export * from './audit';

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import {
   checkedName,
+  HOUR_MS,
   lockFor,
   notFound,
   randomSecret,
@@ -97,7 +98,7 @@ export async function rotateKey(
   }
   const key = await lockedKey(tenant, id);
   if (key.revokedAt) throw new Refusal('CONFLICT', 'This key is revoked. Create a new one.');
-  const expiresAt = new Date(now.getTime() + overlapHours * 3_600_000);
+  const expiresAt = new Date(now.getTime() + overlapHours * HOUR_MS);
   await tenant.tx.keySecret.updateMany({
     where: { orgId: tenant.orgId, keyId: id, OR: [{ expiresAt: null }, { expiresAt: { gt: expiresAt } }] },
     data: { expiresAt },

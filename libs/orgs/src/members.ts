@@ -30,11 +30,12 @@ export async function provideMembers({ orgId, tx }: Tenant, handles: MemberHandl
     kind: ['"MemberKind"', ({ kind }) => kind],
     handle: ['text', ({ handle }) => handle],
   });
-  // In one order, so that two transactions never wait for each other.
+  // In one order, so that two transactions never wait for each other. A conflict alone would use up an id.
   await tx.$executeRaw`
     INSERT INTO members (org_id, kind, handle)
-    SELECT DISTINCT ${orgId}::int, kind, handle FROM (${wanted}) wanted ORDER BY kind, handle
-    ON CONFLICT DO NOTHING`;
+    SELECT DISTINCT ${orgId}::int, kind, handle FROM (${wanted}) wanted
+    WHERE (SELECT true FROM members WHERE org_id = ${orgId} AND kind = wanted.kind AND handle = wanted.handle) IS NULL
+    ORDER BY kind, handle ON CONFLICT DO NOTHING`;
   const members = await jsonRows<MemberHandle & { id: number }>(
     tx,
     sql`SELECT id, kind, handle FROM members WHERE org_id = ${orgId} AND (kind, handle) IN (${wanted})`,

@@ -4,17 +4,31 @@ import { memberById } from './members';
 /** The member that each one counts as today. */
 export type MergeResolver = (memberId: number) => number;
 
-export async function loadMerges({ orgId, tx }: Tenant): Promise<MergeResolver> {
+/** Each merged member, and the one that it counts as. */
+export async function listMerges({ orgId, tx }: Tenant): Promise<Map<number, number>> {
   const merged = await tx.member.findMany({
     where: { orgId, mergedIntoId: { not: null } },
     select: { id: true, mergedIntoId: true },
   });
   const next = new Map(merged.map(({ id, mergedIntoId }) => [id, mergedIntoId as number]));
-  return (memberId) => {
+  const rootOf = (memberId: number): number => {
     let id = memberId;
     while (next.has(id)) id = next.get(id) as number;
     return id;
   };
+  return new Map(merged.map(({ id }) => [id, rootOf(id)]));
+}
+
+export async function loadMerges(tenant: Tenant): Promise<MergeResolver> {
+  const roots = await listMerges(tenant);
+  return (memberId) => roots.get(memberId) ?? memberId;
+}
+
+/** A member, and all that are merged with it either way: one person. The first is the one they count as. */
+export async function idsOfPerson(tenant: Tenant, memberId: number): Promise<number[]> {
+  const roots = await listMerges(tenant);
+  const root = roots.get(memberId) ?? memberId;
+  return [root, ...[...roots.keys()].filter((id) => roots.get(id) === root)];
 }
 
 /** Only a pointer is set, which is what lets a merge be undone. The caller restates history. */

@@ -47,11 +47,24 @@ export async function readerForOthers(tenant: Tenant): Promise<Reader> {
   return { ...tenant, visibility: overseeing(await orgOf(tenant)) };
 }
 
+/** The one team that a reader is confined to. */
+export const teamOf = (visibility: Visibility): number | undefined =>
+  'teamId' in visibility ? visibility.teamId : undefined;
+
+/** The member whose own figures a reader sees whatever else is hidden. */
+export function selfOf({ visibility }: Reader): number | undefined {
+  if (visibility.kind === 'self') return visibility.memberId;
+  return visibility.kind === 'groups' ? visibility.ownMemberId : undefined;
+}
+
+/** By person or in groups. */
+export const seesWholeOrg = (visibility: Visibility): boolean =>
+  visibility.kind !== 'self' && teamOf(visibility) === undefined;
+
 /** The members whom a reader sees whole, of those asked for or of all. Undefined is everyone. */
-export function visibleMemberIds({ visibility }: Reader, asked?: number[]): number[] | undefined {
-  if (visibility.kind === 'everyone') return asked;
-  if (visibility.kind === 'team') return [];
-  const own = visibility.kind === 'self' ? visibility.memberId : visibility.ownMemberId;
+export function visibleMemberIds(reader: Reader, asked?: number[]): number[] | undefined {
+  if (reader.visibility.kind === 'everyone') return asked;
+  const own = selfOf(reader);
   return own === undefined || asked?.includes(own) === false ? [] : [own];
 }
 

@@ -68,3 +68,7 @@ test.each([
 ])('refusal %#', (text, message) => {
   expect(() => read(text)).toThrow(message);
 });
+
+test('a million carriage returns are a million empty rows', () => {
+  expect(readRoster(`email\r${'\r'.repeat(1e6)}dev-01@example.com`).rows).toHaveLength(1);
+});

@@ -1,5 +1,5 @@
 import type { BillingMode } from '@tokentab/orgs';
-import { sumOf } from './spend';
+import { sumOf } from '@tokentab/platform';
 
 /** Nano-dollars, by how they were paid. */
 export interface Amount {

@@ -1,3 +1,5 @@
+import { raw, type Sql } from '@tokentab/platform';
+
 /** Something that spend can be grouped or filtered by. */
 export interface AxisDefinition {
   /** The ledger columns that a rollup must have for it. */
@@ -41,7 +43,7 @@ export const AXES = {
   FORK: column('fork'),
   SESSION: column('session_id'),
   AGENT: column('agent_id'),
-  // The rollup's own or its profile's, whichever has one. Sums by id need no join, and are a good deal quicker.
+  // The rollup's own or its profile's, whichever has one. A rollup's own needs no join, and Postgres drops it.
   SOURCE: { needs: ['source_id'], expression: 'source_id' },
   SOURCE_NAME: { needs: ['source_id'], expression: 'p.source' },
   CLIENT_VERSION: profile('client_version'),
@@ -57,3 +59,11 @@ export const AXES = {
 
 export type Axis = keyof typeof AXES;
 export type Key = string | number | boolean | null;
+
+/** An axis, or a key worked out from some. */
+export type Grouping = Axis | { from: Axis[]; key: Sql };
+
+export const axesOf = (groupings: Grouping[]): Axis[] =>
+  groupings.flatMap((by) => (typeof by === 'string' ? by : by.from));
+
+export const keyOf = (by: Grouping): Sql => (typeof by === 'string' ? raw(AXES[by].expression) : by.key);

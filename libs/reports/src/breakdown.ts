@@ -16,14 +16,6 @@ export interface Breakdown {
   other: Spend;
 }
 
-/** Largest first. Ties keep their order. */
-export function rankedBy<Item>(items: Item[], amount: (item: Item) => bigint): Item[] {
-  return items
-    .map((item) => ({ item, amount: amount(item) }))
-    .sort((a, b) => Number(b.amount - a.amount))
-    .map(({ item }) => item);
-}
-
 /** Ties go by key, so that the order is the same on every run. */
 export function costliestFirst(groups: Group[]): Group[] {
   const exactly = (a: Group, b: Group): number =>
@@ -71,7 +63,7 @@ export async function topGroups(
   filter: SpendFilter,
   by: Dimension,
   top: number,
-  parts = ALL_PARTS,
+  parts: readonly Part[],
 ): Promise<Top & { rest: Group[] }> {
   const groups = costliestFirst(await spendBy(reader, filter, [by], parts));
   return splitAt(top, groups, await withheldGroups(reader, filter, [by], groups));

@@ -1,10 +1,9 @@
 import type { Reader } from '@tokentab/orgs';
+import { groupedBy, rankedBy, sumOf } from '@tokentab/platform';
 import { type Amount, amountOf } from './amount';
-import { rankedBy } from './breakdown';
 import type { SpendFilter } from './filter';
-import { groupedBy } from './grouped';
 import { admit, areFew, headCountAxis, withheldOf } from './privacy';
-import { ratio, sumOf } from './spend';
+import { ratio } from './spend';
 import { sumBy } from './sums';
 
 export interface Misses {

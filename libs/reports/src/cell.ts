@@ -44,7 +44,7 @@ export const AMOUNTS: Record<Exclude<Part, keyof typeof SPLITS>, Measure> = {
 
 export const ALL_PARTS = Object.keys({ ...SPLITS, ...AMOUNTS }) as readonly Part[];
 
-export type CellColumns = { [Name in Part]: Cell[Name][] };
+export type CellColumns = { [Name in Part]: ArrayLike<Cell[Name]> };
 
 /** A row of columns. Asking it for a part that was not read throws, and so never passes for a zero. */
 export class CellAt implements Cell {

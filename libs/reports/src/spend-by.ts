@@ -1,18 +1,18 @@
 import type { Reader } from '@tokentab/orgs';
-import type { Key } from './axes';
+import { groupedBy } from '@tokentab/platform';
+import { type Grouping, type Key } from './axes';
 import { ALL_PARTS, AMOUNTS, CellAt, type CellColumns, type Part, SPLITS } from './cell';
 import type { SpendFilter } from './filter';
-import { groupedBy } from './grouped';
 import { admitWhole } from './privacy';
 import { Spend } from './spend';
-import { type Grouping, sumColumns } from './sums';
+import { sumColumns } from './sums';
 
 export interface Group {
   keys: Key[];
   spend: Spend;
 }
 
-/** The spend of each group that has any, in one query. The fewer its parts, the quicker. */
+/** The spend of each group that has any. The fewer its parts, the quicker. */
 export async function spendBy(
   reader: Reader,
   filter: SpendFilter,
@@ -32,12 +32,15 @@ export async function spendBy(
     ...amounts.map(([part, measure]) => [part, sums[measure]]),
   ]) as CellColumns;
   const keyColumns = keys.slice(0, axes.length);
-  const groupOf = (rows: number[]): Group => ({
-    keys: keyColumns.map((column) => column[rows[0] as number] as Key),
-    spend: new Spend(rows.map((row) => new CellAt(columns, row))),
-  });
-  const rows = Array.from({ length: groups }, (_, row) => row);
-  return splits.length === 0 ? rows.map((row) => groupOf([row])) : alikeIn(keyColumns, rows).map(groupOf);
+  const keysAt = (row: number): Key[] => keyColumns.map((column) => column[row] as Key);
+  const rows = [...Array(groups).keys()];
+  if (splits.length > 0) {
+    return alikeIn(keyColumns, rows).map((alike) => ({
+      keys: keysAt(alike[0] as number),
+      spend: new Spend(alike.map((row) => new CellAt(columns, row))),
+    }));
+  }
+  return rows.map((row) => ({ keys: keysAt(row), spend: new Spend([new CellAt(columns, row)]) }));
 }
 
 function alikeIn([column, ...others]: Key[][], rows: number[]): number[][] {

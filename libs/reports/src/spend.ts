@@ -1,12 +1,7 @@
 import type { BillingMode } from '@tokentab/orgs';
+import { sumOf } from '@tokentab/platform';
 import { type Category, OVERHEAD_CATEGORIES } from '@tokentab/telemetry';
 import type { Cell, Part } from './cell';
-
-export function sumOf<Item>(items: readonly Item[], amount: (item: Item) => bigint): bigint {
-  let sum = 0n;
-  for (const item of items) sum += amount(item);
-  return sum;
-}
 
 /** Null, not 0, where there is nothing to divide by. */
 export function ratio(part: bigint | number, whole: bigint | number): number | null {
@@ -39,6 +34,10 @@ export class Share {
   }
   get cost(): bigint {
     return sumOf(this.part, (cell) => cell.costNanos);
+  }
+  /** The cost that it is a share of. */
+  get wholeCost(): bigint {
+    return sumOf(this.whole, (cell) => cell.costNanos);
   }
   get requests(): bigint {
     return sumOf(this.part, (cell) => cell.requests);
@@ -136,35 +135,4 @@ export class Spend {
   private costBilledAs(mode: BillingMode): bigint {
     return sumOf(this.cells, (cell) => (cell.billingMode === mode ? cell.costNanos : 0n));
   }
-}
-
-const TOKENS: Part[] = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'];
-
-/** What each figure of a spend, or of a share, is worked out from. */
-const PARTS_OF = new Map<string, Part[]>(
-  Object.entries({
-    requests: ['requests'],
-    inputTokens: ['inputTokens'],
-    outputTokens: ['outputTokens'],
-    cacheReadTokens: ['cacheReadTokens'],
-    cacheWriteTokens: ['cacheWriteTokens'],
-    cost: ['costNanos'],
-    reportedCost: ['reportedNanos'],
-    unpricedRequests: ['unpricedRequests'],
-    tokenBilledCost: ['billingMode', 'costNanos'],
-    subscriptionValue: ['billingMode', 'costNanos'],
-    unknownBillingCost: ['billingMode', 'costNanos'],
-    narration: ['isNarration', 'inShares'],
-    overhead: ['category', 'inShares'],
-    ofCost: ['costNanos'],
-    ofRequests: ['requests'],
-    ofTokens: TOKENS,
-    ofWeightedTokens: [...TOKENS, 'cacheWrite1hTokens'],
-    ofCacheReads: ['cacheReadTokens'],
-  } satisfies Partial<Record<keyof Spend | keyof Share, Part[]>>),
-);
-
-/** What must be read to give the figures among these names. The cost always is, since it ranks. */
-export function partsFor(names: Iterable<string>): Part[] {
-  return [...new Set<Part>(['costNanos', ...[...names].flatMap((name) => PARTS_OF.get(name) ?? [])])];
 }

@@ -1,7 +1,8 @@
+import { endianness } from 'node:os';
 import { type Measure, MEMBER_DAYS, MEMBER_PERIODS, type Rollup, ROLLUPS } from '@tokentab/ledger';
 import type { Reader } from '@tokentab/orgs';
 import { join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
-import { AXES, type Axis, type Key } from './axes';
+import { AXES, axesOf, type Axis, type Grouping, type Key, keyOf } from './axes';
 import { type SpendFilter, visibleSpend } from './filter';
 import { type Stretch, stretchesOf } from './stretches';
 
@@ -40,14 +41,11 @@ function sourceOver({ table, keys }: Rollup, needs: string[], reader: Reader, fi
   return sql`FROM ${raw(table)} r ${joined} WHERE ${visibleSpend(reader, filter).where}`;
 }
 
-/** An axis, or a key worked out from some. */
-export type Grouping = Axis | { from: Axis[]; key: Sql };
-
 /** A table by its columns, each with an entry for every group. */
 export interface SumColumns<M extends Measure> {
   groups: number;
   keys: Key[][];
-  sums: Record<M, bigint[]>;
+  sums: Record<M, BigInt64Array>;
 }
 
 /** The sums of each group that has requests. With no groupings there is always one group. */
@@ -58,31 +56,36 @@ export async function sumColumns<M extends Measure>(
   measures: readonly M[],
 ): Promise<SumColumns<M>> {
   const keys = groupings.map((_, index) => `key_${index}`);
-  const sums = measures.map((measure) => `coalesce(sum(${measure}), 0) AS ${measure}`);
-  const grouped = keys.length > 0 ? `GROUP BY ${keys} HAVING sum(requests) > 0` : 'GROUP BY ()';
+  const sums = measures.map((measure) => `sum_bigint(${measure}) AS ${measure}`);
+  const grouped = keys.length > 0 ? `GROUP BY ${keys} HAVING sum_bigint(requests) > 0` : 'GROUP BY ()';
+  // Nothing relies on it, but Node ranks and reads groups far quicker where they already lie in that order.
+  const order = measures.some((measure) => measure === 'cost_nanos') ? 'ORDER BY cost_nanos DESC' : '';
   // One value for each column crosses the driver. Building a JSON row for each group would cost as much as the sums.
   const columns = [
     'count(*)::int AS groups',
     ...keys.map((key) => `json_agg(${key})::text AS ${key}`),
-    ...measures.map((measure) => `string_agg(${measure}::text, ' ') AS ${measure}`),
+    ...measures.map((measure) => `encode(string_agg(int8send(${measure}), ''), 'base64') AS ${measure}`),
   ];
   const [result = {}] = await reader.tx.$queryRaw<Record<string, string | null>[]>`
     SELECT ${raw(columns.join())} FROM (
       SELECT ${raw([...keys, ...sums].join())}
-      FROM (${await rowsToSum(reader, filter, groupings, measures)}) signed ${raw(grouped)}) sums`;
+      FROM (${await rowsToSum(reader, filter, groupings, measures)}) signed ${raw(`${grouped} ${order}`)}) sums`;
   return {
     groups: Number(result.groups),
     keys: keys.map((key) => JSON.parse(result[key] ?? '[]') as Key[]),
     sums: Object.fromEntries(
-      measures.map((measure) => [measure, result[measure]?.split(' ').map(BigInt) ?? []]),
-    ) as Record<M, bigint[]>,
+      measures.map((measure) => [measure, bigintsIn(result[measure] ?? '')]),
+    ) as Record<M, BigInt64Array>,
   };
 }
 
-/**
- * The keys of the costliest groups, with any that tie. Floats halve its time, and hold every nano-dollar up to
- * nine million dollars a group. They only rank, and give no figure.
- */
+/** Postgres sends each with its high byte first. */
+function bigintsIn(base64: string): BigInt64Array {
+  const bytes = Buffer.from(base64, 'base64');
+  return new BigInt64Array(new Uint8Array(endianness() === 'LE' ? bytes.swap64() : bytes).buffer);
+}
+
+/** The keys of the costliest groups, with any that tie. Only the cost is summed, and only these cross the driver. */
 export async function costliestKeys(
   reader: Reader,
   filter: SpendFilter,
@@ -95,8 +98,8 @@ export async function costliestKeys(
     sql`
       SELECT json_build_array(${keys}) AS keys FROM (
         SELECT ${keys} FROM (${await rowsToSum(reader, filter, axes, ['cost_nanos'])}) signed
-        GROUP BY ${keys} HAVING sum(requests::float8) > 0
-        ORDER BY sum(cost_nanos::float8) DESC FETCH FIRST (${top}::int) ROWS WITH TIES) costliest`,
+        GROUP BY ${keys} HAVING sum_bigint(requests) > 0
+        ORDER BY sum_bigint(cost_nanos) DESC FETCH FIRST (${top}::int) ROWS WITH TIES) costliest`,
   );
   return groups.map((group) => group.keys);
 }
@@ -108,18 +111,14 @@ async function rowsToSum(
   groupings: Grouping[],
   measures: readonly Measure[],
 ): Promise<Sql> {
-  const axes = groupings.flatMap((by) => (typeof by === 'string' ? by : by.from));
-  const needs = needsOf(reader, filter, axes);
+  const needs = needsOf(reader, filter, axesOf(groupings));
   const rollup = rollupFor(needs, measures);
   const stretches: Stretch[] =
     rollup === MEMBER_DAYS && !needs.includes('day')
       ? await stretchesOf(reader, filter)
       : [{ ...filter, unit: 'DAY', sign: 1 }];
 
-  const keys = groupings.map(
-    (by, index) =>
-      sql`${typeof by === 'string' ? raw(AXES[by].expression) : by.key} AS ${raw(`key_${index}`)}`,
-  );
+  const keys = groupings.map((by, index) => sql`${keyOf(by)} AS ${raw(`key_${index}`)}`);
   const selects = stretches.map(({ from, to, unit, sign }) => {
     const amounts = [...new Set(['requests', ...measures])].map((measure) =>
       raw(`${sign < 0 ? '-' : ''}r.${measure} AS ${measure}`),

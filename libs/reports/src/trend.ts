@@ -1,15 +1,13 @@
 import type { Reader } from '@tokentab/orgs';
-import { arrayOf, type Day, type Period, periodStartsIn, raw, sql } from '@tokentab/platform';
-import { AXES } from './axes';
+import { arrayOf, type Day, groupedBy, type Period, periodStartsIn, raw, sql } from '@tokentab/platform';
+import { AXES, type Grouping } from './axes';
 import { costliestFirst, topGroups } from './breakdown';
 import { ALL_PARTS, type Part } from './cell';
 import { type Dimension, type Named, namer } from './dimensions';
 import type { SpendFilter } from './filter';
-import { groupedBy } from './grouped';
 import { admit, type Admitted, tooFewBy, withheldGroups, withheldOf } from './privacy';
 import { Spend } from './spend';
 import { type Group, spendBy } from './spend-by';
-import type { Grouping } from './sums';
 
 export interface TrendPoint {
   start: Day;

@@ -1,6 +1,6 @@
-import type { Reader } from '@tokentab/orgs';
-import { Refusal } from '@tokentab/platform';
-import { isTooFew, rankedBy, withheldOf } from '@tokentab/reports';
+import { type Reader, seesWholeOrg } from '@tokentab/orgs';
+import { rankedBy, Refusal } from '@tokentab/platform';
+import { isTooFew, withheldOf } from '@tokentab/reports';
 
 /** The fewest people that a sum shown to this reader may be over. */
 const minimumFor = ({ visibility }: Reader): number =>
@@ -9,8 +9,11 @@ const minimumFor = ({ visibility }: Reader): number =>
 export const isTooFewFor = (reader: Reader, people: number): boolean => isTooFew(people, minimumFor(reader));
 
 export function checkEnoughPeople(reader: Reader, people: number): void {
-  if (!isTooFewFor(reader, people)) return;
-  throw new Refusal(
+  if (isTooFewFor(reader, people)) throw groupTooSmall(reader);
+}
+
+export function groupTooSmall(reader: Reader): Refusal {
+  return new Refusal(
     'GROUP_TOO_SMALL',
     `This organisation shows only sums over at least ${minimumFor(reader)} people.`,
   );
@@ -18,8 +21,7 @@ export function checkEnoughPeople(reader: Reader, people: number): void {
 
 /** For figures that have no part which is a team's or a member's own. */
 export function checkSeesWholeOrg({ visibility }: Reader): void {
-  if (visibility.kind === 'everyone' || (visibility.kind === 'groups' && visibility.teamId === undefined))
-    return;
+  if (seesWholeOrg(visibility)) return;
   throw new Refusal('FORBIDDEN', 'This needs a key that reads the whole organisation.');
 }
 

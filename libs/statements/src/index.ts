@@ -1,18 +1,17 @@
 export type { Cause } from './invoice/cause';
 export { likelyCauses } from './invoice/causes';
-export { compareInvoices, type Comparison, type Gap, totalGap } from './invoice/compare';
+export { compareInvoices, type Comparison, totalGap } from './invoice/compare';
 export { readReport } from './invoice/read-report';
 export { groupingsOf, type InvoiceGrouping, type InvoiceRow, invoiceRows } from './invoice/rows';
 export { type InvoiceSource, removeInvoice, setInvoiceTotal, storeReport } from './invoice/store';
-export { checkedMonth, type Month } from './months';
-export { type Answer, type SeatAdvice, seatAdvice } from './seats/advice';
+export { checkedMonth } from './months';
+export { type SeatAdvice, seatAdvice } from './seats/advice';
 export type { Verdict } from './seats/verdict';
 export type { Caveat } from './statement/caveats';
 export type { Disclosed } from './statement/disclose';
 export { type ClosedMonth, closedMonths } from './statement/frozen';
 export {
   adjustmentRows,
-  type Amounts,
   groupingsFor,
   type StatementGrouping,
   type StatementRow,

@@ -1,6 +1,6 @@
 import { labelNames, type Reader, readerOfEveryone } from '@tokentab/orgs';
-import type { Day, DayRange } from '@tokentab/platform';
-import { groupedBy, rankedBy, Spend, spendBy } from '@tokentab/reports';
+import { type Day, type DayRange, groupedBy, rankedBy } from '@tokentab/platform';
+import { Spend, spendBy } from '@tokentab/reports';
 import { checkSeesWholeOrg, isTooFewFor } from './groups';
 
 export interface UnpricedModel {

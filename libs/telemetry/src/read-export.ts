@@ -132,16 +132,18 @@ class RecordCollector implements ExportVisitor {
 
   private checkedTime(atMicros: number): number {
     if (atMicros === 0) throw new RejectedRecord('A record has no time.');
+    if (!this.isPlausible(atMicros / 1000)) {
+      throw new RejectedRecord(
+        `A record is dated before 2020 or more than ${RECORD_LIMITS.futureDays} days ahead: check the sender's clock.`,
+      );
+    }
     if (atMicros / 1000 < this.sealedBeforeMs) {
       const sealedBefore = new Date(this.sealedBeforeMs).toISOString();
       throw new RejectedRecord(
         `A record is too old: requests before ${sealedBefore} were purged, and their days are sealed.`,
       );
     }
-    if (this.isPlausible(atMicros / 1000)) return atMicros;
-    throw new RejectedRecord(
-      `A record is dated before 2020 or more than ${RECORD_LIMITS.futureDays} days ahead: check the sender's clock.`,
-    );
+    return atMicros;
   }
 
   private noteSequence(event: LogEvent): void {

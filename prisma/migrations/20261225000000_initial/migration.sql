@@ -564,6 +564,9 @@ EXCEPTION WHEN unique_violation THEN
   RETURN false;
 END $$;
 
+-- The built-in sum of bigints is a numeric, which takes a report over many groups a third longer.
+CREATE AGGREGATE sum_bigint(bigint) (SFUNC = int8pl, STYPE = bigint, INITCOND = 0, COMBINEFUNC = int8pl, PARALLEL = SAFE);
+
 -- A setting inside (SELECT …) is read once a statement, not once a row. After a commit it is empty, not null.
 CREATE PROCEDURE confine_to_tenant(target regclass, org_column name DEFAULT 'org_id')
 LANGUAGE plpgsql AS $$

@@ -1,7 +1,7 @@
 import { lightFormat } from 'date-fns/lightFormat';
 import { parseISO } from 'date-fns/parseISO';
 import { subDays } from 'date-fns/subDays';
-import { askService, callService } from '../api';
+import { askService, callService, failureOf, jsonIn } from '../api';
 import { isInterval, MAX_ROWS, type ReportOptions } from './options';
 import type { Figures, Range, Report, Row } from './report';
 
@@ -89,6 +89,5 @@ export async function fetchCsv(options: ReportOptions, range: Range): Promise<st
     `/v1/reports/${list}.csv?${new URLSearchParams({ ...range, [parameter]: options.by })}`,
   );
   if (response.ok && response.headers.get('content-type')?.startsWith('text/csv')) return response.text();
-  const { message } = (await response.json().catch(() => ({}))) as { message?: string };
-  throw new Error(message ?? `${options.url} answered ${response.status}, and is not Tokentab's API.`);
+  throw failureOf(response, (await jsonIn(response)).message);
 }

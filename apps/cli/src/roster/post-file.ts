@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { callService, type Connection } from '../api';
+import { callService, type Connection, failureOf, jsonIn } from '../api';
 
 /** Posts the files one after another as one body. `-` is standard input. */
 export async function postFiles<Answer>(
@@ -21,10 +21,7 @@ export async function postFiles<Answer>(
     headers: { 'content-type': 'application/octet-stream' },
     body: new Uint8Array(Buffer.concat(parts)),
   });
-  const answer = (await response.json().catch(() => undefined)) as
-    (Answer & { message?: string }) | undefined;
-  if (response.ok && answer) return answer;
-  throw new Error(
-    answer?.message ?? `${connection.url} answered ${response.status}, and is not Tokentab's API.`,
-  );
+  const answer = await jsonIn<Answer>(response);
+  if (response.ok && Object.keys(answer).length > 0) return answer as Answer;
+  throw failureOf(response, answer.message);
 }

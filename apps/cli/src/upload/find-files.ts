@@ -16,10 +16,11 @@ export async function findFiles(paths: string[]): Promise<FoundFile[]> {
   const seen = new Set<string>();
   const visit = async (path: string, inFolder: boolean): Promise<void> => {
     const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
-      throw error.code === 'ENOENT'
-        ? new Error(`There is no file or folder ${JSON.stringify(path)}.`)
-        : error;
+      if (error.code !== 'ENOENT') throw error;
+      if (!inFolder) throw new Error(`There is no file or folder ${JSON.stringify(path)}.`);
     });
+    // A broken link, or a file that was just rotated away. Opening it will fail, and be reported with the rest.
+    if (!stats) return void found.push({ path, inFolder });
     if (!stats.isFile() && !stats.isDirectory()) {
       if (!inFolder) found.push({ path, inFolder });
       return;

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { callService, type Connection } from '../api';
+import { callService, type Connection, failureOf, jsonIn } from '../api';
 import { printable } from '../wording';
 
 export interface Upload {
@@ -61,13 +61,9 @@ export async function fetchUpload(connection: Connection, id: string): Promise<U
 }
 
 async function uploadIn(response: Response): Promise<Upload> {
-  const answer = (await response.json().catch(() => ({}))) as Upload & { code?: string; message?: string };
-  if (response.ok && answer.id) return answer;
-  const { code, message } = answer;
-  if (!code || !message) {
-    throw new Error(
-      `${new URL(response.url).origin} answered ${response.status}, and not as Tokentab does. Check --url, and the size limit of any proxy on the way.`,
-    );
-  }
-  throw ABOUT_THE_FILE.includes(code) ? new FileRefused(message, code === 'UNSUPPORTED') : new Error(message);
+  const answer = await jsonIn<Upload>(response);
+  if (response.ok && answer.id) return answer as Upload;
+  const { code = '', message } = answer;
+  if (message && ABOUT_THE_FILE.includes(code)) throw new FileRefused(message, code === 'UNSUPPORTED');
+  throw failureOf(response, message);
 }

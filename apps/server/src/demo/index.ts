@@ -19,6 +19,8 @@ export async function showDemo(server: RunningServer): Promise<void> {
       `The demo is ready. This link works once; start with --demo again for another.\n\n   ${link}\n`,
     );
   } catch (error) {
-    console.error(`The demo was not finished, and --demo will take it up again: ${summarise(error)}`);
+    console.error(
+      `The demo was not finished. Start with --demo again for the rest of its telemetry: ${summarise(error)}`,
+    );
   }
 }

@@ -15,6 +15,10 @@ import { checkCost, MAX_DEPTH } from './limits';
 import { CACHED_QUERIES, checkExpansion, checkRepeats, checkText, MAX_QUERY_TOKENS } from './query-size';
 import { RESOLVERS } from './resolvers';
 
+function operationNameOf({ method, query, body }: FastifyRequest): string | undefined {
+  return ((method === 'GET' ? query : body) as { operationName?: string }).operationName;
+}
+
 @Module({})
 export class ApiModule {
   static with(services: Services): DynamicModule {
@@ -44,9 +48,10 @@ export class ApiModule {
           checkRepeats(query);
           checkExpansion(query);
         },
-        preExecution: async (schema, query, _context, variables) => checkCost(schema, query, variables),
+        preExecution: async (schema, query, { reply }, variables) =>
+          checkCost(schema, query, operationNameOf(reply.request), variables),
       },
-      errorFormatter: (execution) => formatErrors(execution, services) as never,
+      errorFormatter: (execution, { reply }) => formatErrors(execution, services, reply) as never,
     });
     return {
       module: ApiModule,

@@ -2,16 +2,6 @@ import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
 import { Refusal } from '@tokentab/platform';
 
 const MAX_LIST_LENGTH = 10_000;
-/** Matches no row. */
-const NO_ID = -1;
-
-/** An id that could not be ours names nothing, exactly as another organisation's does. */
-export function idFrom(text: string): number {
-  return /^[1-9]\d{0,9}$/.test(text) && Number(text) < 2 ** 31 ? Number(text) : NO_ID;
-}
-
-export const optionalIdFrom = (text?: string): number | undefined =>
-  text === undefined ? undefined : idFrom(text);
 
 export function checkedCount(name: string, count: number, max: number): number {
   if (count < 0) throw new Refusal('BAD_USER_INPUT', `${name} can't be negative.`);

@@ -1,7 +1,7 @@
 import { ALERTS_QUEUE } from '@tokentab/budgets';
 import { LEDGER_QUEUE } from '@tokentab/ledger';
 import { type AuditedChange, type CallerReader, readerFor, recordChange } from '@tokentab/orgs';
-import { isOverTimeLimit } from '@tokentab/platform';
+import { isOverTimeLimit, Refusal } from '@tokentab/platform';
 import { type Caller, credentialOf } from '../access';
 import type { Services } from '../services';
 
@@ -34,7 +34,7 @@ export class Call {
   /** Reads take turns on one snapshot, so that totals and breakdowns agree while telemetry keeps coming. */
   read<T>(work: (reader: CallerReader) => Promise<T>): Promise<T> {
     const result = this.lastRead.then(async () => {
-      if (this.ended) throw new Error('The connection terminated before the answer.');
+      if (this.ended) throw new Refusal('BAD_USER_INPUT', 'The connection closed before the answer.');
       if (this.overTime) throw this.overTime;
       return work(await (this.snapshot ??= this.openSnapshot()).reader);
     });

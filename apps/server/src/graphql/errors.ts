@@ -1,6 +1,7 @@
-import { isOverTimeLimit } from '@tokentab/platform';
+import type { FastifyReply } from 'fastify';
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { type FailureCode, failureOf, HTTP_STATUS } from '../failures';
+import { adviseOn } from '../http/gate';
 import type { Services } from '../services';
 
 interface Formatted {
@@ -9,20 +10,24 @@ interface Formatted {
 }
 
 /** Gives every error a stable code. A request that ran is a 200, whatever its fields did. */
-export function formatErrors({ data, errors = [] }: ExecutionResult, { log, metrics }: Services): Formatted {
+export function formatErrors(
+  { data, errors = [] }: ExecutionResult,
+  { log, metrics }: Services,
+  reply: FastifyReply,
+): Formatted {
   const formatted = errors.flatMap((error) => {
     const cause = error.originalError ?? error;
     // Mercurius wraps the errors of parsing and validation in one.
     const nested = (cause as { errors?: unknown }).errors;
     if (Array.isArray(nested) && !error.path) return (nested as Error[]).map(invalidQuery);
     if (cause instanceof GraphQLError && !error.path) return invalidQuery(cause);
-    const { message, ...failure } = failureOf(cause, log);
-    const code = isOverTimeLimit(cause) ? 'LIMIT_EXCEEDED' : failure.code;
+    const { message, code } = failureOf(cause, log);
     return { message, locations: error.locations, path: error.path, extensions: { code } };
   });
   for (const { extensions } of formatted) metrics.graphqlErrors.inc({ code: extensions.code });
   const ran = errors.some(({ path }) => path);
   const statusCode = ran ? 200 : requestStatus(formatted[0]?.extensions.code);
+  adviseOn(reply, statusCode);
   return { statusCode, response: { data: data ?? null, errors: formatted } };
 }
 

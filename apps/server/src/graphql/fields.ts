@@ -1,5 +1,6 @@
 import { Args, Field, ID, Int, registerEnumType, ResolveField, type ReturnTypeFunc } from '@nestjs/graphql';
-import { checkedCount, idFrom } from './arguments';
+import { idFrom, optionalIdFrom } from '../ids';
+import { checkedCount } from './arguments';
 import { type Multiplier, readCost } from './limits';
 
 // Nest's decorators, with the description made compulsory.
@@ -22,6 +23,14 @@ export const OptionalArg = (name: string, type: ReturnTypeFunc, description: str
 
 export const IdArg = (name: string, description: string): ParameterDecorator =>
   Args(name, { type: () => ID, description }, { transform: idFrom });
+
+/** Pages a list whose rows come by id. */
+export const AfterIdArg = (): ParameterDecorator =>
+  Args(
+    'after',
+    { type: () => ID, description: 'The last id of the page before.', nullable: true },
+    { transform: optionalIdFrom },
+  );
 
 /** A length for a list, with its default and its limit. */
 export const CountArg = (name: string, defaultValue: number, max: number): ParameterDecorator =>

@@ -1,6 +1,6 @@
 import type { ComplexityEstimator } from '@nestjs/graphql';
 import { Refusal } from '@tokentab/platform';
-import type { DocumentNode, GraphQLSchema } from 'graphql';
+import { type DocumentNode, type GraphQLSchema, separateOperations } from 'graphql';
 import { fieldExtensionsEstimator, getComplexity, simpleEstimator } from 'graphql-query-complexity';
 
 export const MAX_DEPTH = 12;
@@ -20,9 +20,11 @@ export function readCost(rows: Multiplier): ComplexityEstimator {
 
 export function checkCost(
   schema: GraphQLSchema,
-  query: DocumentNode,
+  document: DocumentNode,
+  operationName: string | undefined,
   variables: Record<string, unknown> = {},
 ): void {
+  const query = (operationName ? separateOperations(document)[operationName] : undefined) ?? document;
   const estimators = [fieldExtensionsEstimator(), simpleEstimator({ defaultComplexity: 1 })];
   let cost: number;
   try {

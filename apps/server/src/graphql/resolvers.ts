@@ -13,7 +13,7 @@ import { PrivacyResolver } from './privacy/privacy.resolver';
 import { SignInResolver } from './sign-in/sign-in.resolver';
 import { CrossBreakdownResolver } from './spend/cross-breakdown.resolver';
 import { OrgSpendResolver, SpendReportResolver } from './spend/spend.resolver';
-import { UPLOAD_RESOLVERS } from './uploads';
+import { UploadResolver } from './uploads/upload.resolver';
 
 export const RESOLVERS = [
   OrgResolver,
@@ -31,6 +31,6 @@ export const RESOLVERS = [
   CrossBreakdownResolver,
   ...BUDGET_RESOLVERS,
   ...MONTH_END_RESOLVERS,
-  ...UPLOAD_RESOLVERS,
+  UploadResolver,
   ...EXPLAIN_RESOLVERS,
 ];

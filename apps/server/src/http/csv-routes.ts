@@ -8,7 +8,6 @@ import {
   findSession,
   type PricedRequest,
   rankedSessionIds,
-  requestPage,
   type Session,
   SESSION_ORDERS,
   type SpendFilter,
@@ -16,7 +15,7 @@ import {
 } from '@tokentab/reports';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { READERS } from '../access';
-import { idFrom } from '../graphql/arguments';
+import { idFrom } from '../ids';
 import type { Services } from '../services';
 import { CSV_TYPE, type CsvColumns, csvOf } from './csv';
 import {
@@ -26,8 +25,8 @@ import {
   SESSION_COLUMNS,
   TREND_COLUMNS,
 } from './csv-columns';
-import { checkedQuery, filterQuery, oneOf } from './csv-query';
-import { type Read, readsFor, ROWS_AT_ONCE, sendDownload } from './download';
+import { type Read, readsFor, requestPages, ROWS_AT_ONCE, sendDownload } from './download';
+import { checkedQuery, filterQuery, oneOf } from './query';
 
 type Pages<Row> = (read: Read, request: FastifyRequest) => AsyncGenerator<Row[], void>;
 
@@ -69,7 +68,7 @@ export function csvRoutes(app: FastifyInstance, services: Services): void {
   });
 
   route('/v1/reports/requests.csv', REQUEST_COLUMNS, (read, { query }) =>
-    requestPages(read, filterQuery(query, {})),
+    everyRequest(read, filterQuery(query, {})),
   );
 
   route('/v1/sessions/:id/agents.csv', AGENT_COLUMNS, async function* (read, request) {
@@ -77,7 +76,7 @@ export function csvRoutes(app: FastifyInstance, services: Services): void {
   });
 
   route('/v1/sessions/:id/requests.csv', REQUEST_COLUMNS, async function* (read, request) {
-    yield* requestPages(read, (await read((reader) => sessionOf(reader, request))).filter);
+    yield* everyRequest(read, (await read((reader) => sessionOf(reader, request))).filter);
   });
 }
 
@@ -86,12 +85,8 @@ async function sessionOf(reader: Reader, { params, query }: FastifyRequest): Pro
   return (await findSession(reader, { id: idFrom((params as { id: string }).id) })) ?? notFound('session');
 }
 
-async function* requestPages(read: Read, filter: SpendFilter): AsyncGenerator<PricedRequest[], void> {
-  let after: string | undefined;
-  do {
-    const { rows, nextCursor, purgedRequests } = await read((reader) =>
-      requestPage(reader, filter, { first: ROWS_AT_ONCE, after }),
-    );
+async function* everyRequest(read: Read, filter: SpendFilter): AsyncGenerator<PricedRequest[], void> {
+  for await (const { rows, purgedRequests } of requestPages(read, filter)) {
     // A file has no place to say that it is incomplete.
     if (purgedRequests > 0n) {
       throw new Refusal(
@@ -100,6 +95,5 @@ async function* requestPages(read: Read, filter: SpendFilter): AsyncGenerator<Pr
       );
     }
     yield rows;
-    after = nextCursor ?? undefined;
-  } while (after);
+  }
 }

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { type CallerReader, readerFor } from '@tokentab/orgs';
+import { requestPage, type SpendFilter } from '@tokentab/reports';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { credentialOf } from '../access';
 import type { Services } from '../services';
@@ -15,6 +16,18 @@ export function readsFor({ database }: Services, { caller }: FastifyRequest): Re
     database.forOrg(credential.orgId, async (tenant) => work(await readerFor(tenant, credential)), {
       snapshot: true,
     });
+}
+
+export async function* requestPages(
+  read: Read,
+  filter: SpendFilter,
+): AsyncGenerator<Awaited<ReturnType<typeof requestPage>>, void> {
+  let after: string | undefined;
+  do {
+    const page = await read((reader) => requestPage(reader, filter, { first: ROWS_AT_ONCE, after }));
+    yield page;
+    after = page.nextCursor ?? undefined;
+  } while (after);
 }
 
 /** A refusal comes before the first byte. A later fault breaks the connection, so the file never looks whole. */

@@ -46,10 +46,16 @@ export function installGate(app: FastifyInstance, services: Services): void {
 }
 
 export function withStatusOf({ code }: Failure, reply: FastifyReply): FastifyReply {
-  // A client that is told to wait long drops its batch instead.
-  if (code === 'UNAVAILABLE' || code === 'RATE_LIMITED') reply.header('retry-after', '1');
-  if (code === 'UNAUTHENTICATED') reply.header('www-authenticate', 'Bearer');
+  adviseOn(reply, HTTP_STATUS[code]);
   return reply.code(HTTP_STATUS[code]);
+}
+
+/** Sets the header that tells a client what to do about this status. */
+export function adviseOn(reply: FastifyReply, status: number): void {
+  // A client that is told to wait long drops its batch instead.
+  if (status === HTTP_STATUS.UNAVAILABLE || status === HTTP_STATUS.RATE_LIMITED)
+    reply.header('retry-after', '1');
+  if (status === HTTP_STATUS.UNAUTHENTICATED) reply.header('www-authenticate', 'Bearer');
 }
 
 /** For routes that are neither OTLP nor GraphQL: `{ "code", "message" }`. */

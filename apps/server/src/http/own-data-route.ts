@@ -1,15 +1,16 @@
+import { MEMBER_PERIODS, ROLLUP_TABLES } from '@tokentab/ledger';
 import { type CallerReader, memberById, rowsAbout } from '@tokentab/orgs';
 import { type Day, periodAround, Refusal } from '@tokentab/platform';
-import { requestPage, trend } from '@tokentab/reports';
+import { trend } from '@tokentab/reports';
 import type { FastifyInstance } from 'fastify';
 import { READERS } from '../access';
 import type { Services } from '../services';
 import type { CsvCell, CsvColumns } from './csv';
 import { REQUEST_COLUMNS, TREND_COLUMNS } from './csv-columns';
-import { type Read, readsFor, ROWS_AT_ONCE, sendDownload } from './download';
+import { type Read, readsFor, requestPages, sendDownload } from './download';
 
-/** These are given as `days` and `requests`, with names in place of ids. */
-const LEDGER_TABLES = ['requests', 'member_days', 'member_years', 'profile_days', 'session_days'];
+/** These are given as `days` and `requests`, with names in place of ids. The months say where to look. */
+const LEDGER_TABLES = ['requests', ...ROLLUP_TABLES.filter((table) => table !== MEMBER_PERIODS.MONTH.table)];
 
 export function ownDataRoute(app: FastifyInstance, services: Services): void {
   app.get('/v1/me/export', { config: { access: READERS }, exposeHeadRoute: false }, (request, reply) => {
@@ -50,15 +51,12 @@ async function* ownData(read: Read, exportedAt: Date): AsyncGenerator<string, vo
   yield `${JSON.stringify(opening, null, 1).slice(0, -2)},\n "requests": [`;
   let separator = '';
   for (const month of months) {
-    let after: string | undefined;
-    do {
-      const page = await read((reader) => requestPage(reader, month, { first: ROWS_AT_ONCE, after }));
+    for await (const page of requestPages(read, month)) {
       for (const request of page.rows) {
         yield `${separator}\n  ${JSON.stringify(plainRow(request, REQUEST_COLUMNS))}`;
         separator = ',';
       }
-      after = page.nextCursor ?? undefined;
-    } while (after);
+    }
   }
   yield '\n ]\n}\n';
 }

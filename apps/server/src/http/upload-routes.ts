@@ -4,7 +4,7 @@ import type { Credential } from '@tokentab/orgs';
 import { checkedName, notFound, Refusal, Turns } from '@tokentab/platform';
 import type { FastifyInstance } from 'fastify';
 import { credentialOf, OVERSEERS } from '../access';
-import { idFrom } from '../graphql/arguments';
+import { idFrom } from '../ids';
 import type { Services } from '../services';
 import { refuseFileFault } from './file-faults';
 

@@ -11,7 +11,7 @@ import { Refusal } from '@tokentab/platform';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { admit, credentialOf, READERS } from '../access';
 import { failureOf } from '../failures';
-import { idFrom } from '../graphql/arguments';
+import { idFrom } from '../ids';
 import type { Services } from '../services';
 import { readCookie, refuseCrossSite, setCookie } from './cookies';
 import type { Attempt, Provider } from './provider';
@@ -46,8 +46,7 @@ export function signInRoutes(app: FastifyInstance, services: Services): void {
 
   app.post('/auth/sign-out', PUBLIC, async (request, reply) => {
     const cookie = readCookie(services, request, 'sign-in');
-    if (cookie) await database.acrossOrgs((tx) => takeSignIn(tx, cookie, clock.now()));
-    keyRing.forget();
+    if (cookie && (await database.acrossOrgs((tx) => takeSignIn(tx, cookie, clock.now())))) keyRing.forget();
     setCookie(services, reply, 'sign-in', '', 0);
     return {};
   });

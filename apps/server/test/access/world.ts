@@ -1,7 +1,7 @@
 import { Client, costMetric, event, logs, type OrgClient, spending } from '@tokentab/testing';
+import { jsonLines } from '@tokentab/testing/export-files';
 import type { TestService } from '@tokentab/testing/service';
 import { vi } from 'vitest';
-import { jsonLines, upload } from '../export-files';
 
 /** The first of each kind of thing is the other organisation's, and that with this id is about the outsider. */
 export const FOREIGN_ID = '1';
@@ -30,8 +30,7 @@ async function furnish(org: OrgClient, at: number, name: string, dollars: number
   await org.data(
     `mutation { editRoster(input: { rows: [{ email: "${email}", team: "${name} team", costCenter: "${name} centre", plan: API }] }) { people } }`,
   );
-  await upload(
-    org.ingest,
+  await org.ingest.upload(
     jsonLines([
       logs([
         spending(dollars, narration, at),

@@ -116,6 +116,6 @@ export function cache(rows) {
   return {
     readShare: over(sum(rows, 'cache_read_tokens'), sum(rows, context)),
     misses: misses(missed),
-    causes: expect.arrayContaining(causes),
+    causes: causes.map(() => expect.toBeOneOf(causes)),
   };
 }

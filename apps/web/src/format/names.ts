@@ -46,3 +46,7 @@ export const PERIOD_NAMES: Record<Schema<'BudgetPeriod'>, string> = {
   WEEK: 'Week',
   DAY: 'Day',
 };
+
+/** Some causes refuse single records of an export that was accepted. */
+export const refusedNoun = (cause: Schema<'RefusalCause'>): string =>
+  cause === 'BAD_RECORDS' || cause === 'TOO_MANY_NAMES' ? 'record' : 'export';

@@ -61,3 +61,7 @@ export function duration(ms: number): string {
   if (minutes >= 48 * 60) return `${Math.round(minutes / (24 * 60))} days`;
   return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ''}`;
 }
+
+export function sessionLength(times: { firstAt: string; lastAt: string } | null): string {
+  return times ? duration(Date.parse(times.lastAt) - Date.parse(times.firstAt)) : NO_FIGURE;
+}

@@ -27,6 +27,9 @@ const PERIODS: Record<Schema<'BudgetPeriod'>, string> = {
   MONTH: 'this month',
 };
 
+/** Down, so that 99.6% doesn't read as spent. In floats, 0.29 × 100 is just under 29. */
+const wholePercents = (share: number): number => Math.floor(share * 100 + 1e-9) / 100;
+
 const usedOf = ({ status }: Budget): number => status.standings[0]?.ofLimit ?? 0;
 
 /** The budgets nearest to their limits, or those on one member. Only an admin is told that there are none. */
@@ -98,7 +101,7 @@ function BudgetLine({
           </span>
           <Meter label={name} used={standing.ofLimit} />
           <span className="muted small">
-            {shortPercent(Math.floor(standing.ofLimit * 100) / 100)} {PERIODS[period]}
+            {shortPercent(wholePercents(standing.ofLimit))} {PERIODS[period]}
             {isMany && `, ${standing.label}`}
             {Number(standing.uncountedUnknownBilling) > 0 &&
               `, without ${money(standing.uncountedUnknownBilling)} of unknown billing`}

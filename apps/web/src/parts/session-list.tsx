@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { graphql, type Schema, useApi } from '../api';
-import { count, DEFINITIONS, duration, longDay, moment, money, NO_FIGURE, percent } from '../format';
+import { count, DEFINITIONS, longDay, moment, money, NO_FIGURE, percent, sessionLength } from '../format';
 import { type SpendFilter, useFilter, useViewer } from '../state';
 import { Button, Loaded, Table } from '../ui';
 
@@ -70,8 +70,7 @@ export function SessionList({ filter, order, size, showsMembers, paged }: Sessio
               {
                 name: 'Length',
                 means: DEFINITIONS.sessionLength,
-                cell: ({ times }) =>
-                  times ? duration(Date.parse(times.lastAt) - Date.parse(times.firstAt)) : NO_FIGURE,
+                cell: ({ times }) => sessionLength(times),
                 numeric: true,
                 optional: true,
               },

@@ -35,6 +35,13 @@ export function FormButton({ submit, danger, onSubmit, children, ...button }: Fo
   );
 }
 
+/** For a change that can't be undone, and so asks first. */
+export function ConfirmButton(
+  props: Pick<FormButtonProps, 'label' | 'title' | 'onSubmit' | 'children'>,
+): ReactNode {
+  return <FormButton kind="plain" danger {...props} />;
+}
+
 /** For a change that is easy to undo, and so needs no question. */
 export function ActionButton({ label, act }: { label: string; act(): Promise<unknown> }): ReactNode {
   const action = useAction(act);

@@ -1,7 +1,8 @@
 import type { Reader } from '@tokentab/orgs';
+import { groupedBy, rankedBy } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
-import { groupedBy, rankedBy, Spend, type SpendFilter } from '@tokentab/reports';
-import { splitSubjects, type SubjectSpend } from '../scope';
+import { Spend, type SpendFilter } from '@tokentab/reports';
+import { splitSubjects, type SubjectSpend } from '../subject-spend';
 import { type Subject, subjectKey } from '../subjects';
 import type { Line } from './notice';
 

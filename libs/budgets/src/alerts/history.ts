@@ -1,7 +1,5 @@
-import { memberLabels, type Reader } from '@tokentab/orgs';
-import { arrayOf, jsonRows, type Rows, sql } from '@tokentab/platform';
-import { groupedBy } from '@tokentab/reports';
-import { selfOf, teamOf } from '../privacy';
+import { memberLabels, type Reader, seesWholeOrg, selfOf } from '@tokentab/orgs';
+import { arrayOf, groupedBy, jsonRows, type Rows, sql } from '@tokentab/platform';
 import { type Message, type MessageQuery, visibleMessages } from './messages';
 
 export const HISTORY_LINES = 100;
@@ -57,7 +55,7 @@ export async function alertHistory(reader: Reader, query: MessageQuery): Promise
 /** A message to many members has as many deliveries, so those in trouble come first. */
 function deliveriesOf(reader: Reader, messageIds: number[]): Promise<DeliveryRow[]> {
   const { orgId, tx, visibility } = reader;
-  const oversees = visibility.kind !== 'self' && teamOf(visibility) === undefined;
+  const oversees = seesWholeOrg(visibility);
   return jsonRows(
     tx,
     sql`

@@ -1,6 +1,5 @@
-import { idsOfPerson, type Reader } from '@tokentab/orgs';
+import { idsOfPerson, type Reader, selfOf, teamOf } from '@tokentab/orgs';
 import { allOf, arrayOf, jsonRows, type Rows, sql } from '@tokentab/platform';
-import { selfOf, teamOf } from '../privacy';
 import { disclose, type Disclosed } from './disclose';
 import type { Notice } from './notice';
 

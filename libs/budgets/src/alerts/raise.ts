@@ -1,5 +1,5 @@
-import { arrayOf, jsonRows, selectFrom, sql, type Sql } from '@tokentab/platform';
-import { groupedBy, type SpendFilter } from '@tokentab/reports';
+import { arrayOf, groupedBy, jsonRows, selectFrom, type Sql, sql } from '@tokentab/platform';
+import type { SpendFilter } from '@tokentab/reports';
 import { footprintsOf } from '../privacy';
 import { personIn, type Subject, subjectKey } from '../subjects';
 import type { Check } from './check-scope';

@@ -1,7 +1,7 @@
 import { loadMerges, type Reader } from '@tokentab/orgs';
 import { type Day, dayAt, type DayRange } from '@tokentab/platform';
 import type { SpendFilter } from '@tokentab/reports';
-import { spendInScope, splitSubjects, type SubjectSpend } from '../scope';
+import { spendInScope, splitSubjects, type SubjectSpend } from '../subject-spend';
 import { subjectKey } from '../subjects';
 import type { Budget } from './budgets';
 import { forecaster, historyBefore, type Outlook } from './forecast';

@@ -1,7 +1,7 @@
-import { loadMerges, memberById, orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
-import { type Day, dayAt, type DayRange, periodAround } from '@tokentab/platform';
-import { groupedBy, isTooFew, spendBy, type SpendFilter } from '@tokentab/reports';
-import { footprintsOf, maySee, selfOf, teamOf } from '../privacy';
+import { loadMerges, memberById, orgOf, type Reader, readerOfEveryone, selfOf, teamOf } from '@tokentab/orgs';
+import { type Day, dayAt, type DayRange, groupedBy, periodAround } from '@tokentab/platform';
+import { isTooFew, spendBy, type SpendFilter } from '@tokentab/reports';
+import { footprintsOf, maySee } from '../privacy';
 import { subjectNamer } from '../subjects';
 import type { Budget } from './budgets';
 import type { BurnDay, Outlook } from './forecast';
@@ -90,7 +90,10 @@ async function narrowed(reader: Reader, budget: Budget, askedId: number | undefi
   return { ...budget, scope: 'MEMBER', memberId: (await loadMerges(reader))(memberId) };
 }
 
-/** A day on which too few people spent gets no figure, and runs on into the next until there are enough. */
+/**
+ * A day on which too few people spent gets no figure, and runs on into the next until there are enough.
+ * Such days at the end take the last shown day with them, since the total less that day's would give them away.
+ */
 async function inGroupsOf(
   minimum: number,
   everyone: Reader,
@@ -99,11 +102,15 @@ async function inGroupsOf(
 ): Promise<BurnDay[]> {
   const byDay = groupedBy(await spendBy(everyone, filter, ['DAY', 'MEMBER']), ({ keys }) => keys[0]);
   const unshown = new Set<unknown>();
-  return days.map((day) => {
+  const withheld = (day: BurnDay): BurnDay => ({ ...day, spent: null, cumulative: null });
+  let lastShown = 0;
+  const grouped = days.map((day, index) => {
     const runsOn = unshown.size > 0;
     for (const { keys } of byDay.get(day.day) ?? []) unshown.add(keys[1]);
-    if (isTooFew(unshown.size, minimum)) return { ...day, spent: null, cumulative: null };
+    if (isTooFew(unshown.size, minimum)) return withheld(day);
+    if (unshown.size > 0) lastShown = index;
     unshown.clear();
     return runsOn ? { ...day, spent: null } : day;
   });
+  return grouped.map((day, index) => (unshown.size > 0 && index >= lastShown ? withheld(day) : day));
 }

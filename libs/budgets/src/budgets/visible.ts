@@ -1,6 +1,5 @@
-import { loadMerges, type Reader } from '@tokentab/orgs';
+import { loadMerges, type Reader, teamOf } from '@tokentab/orgs';
 import { membersInView } from '@tokentab/reports';
-import { teamOf } from '../privacy';
 import { type Budget, loadBudgets } from './budgets';
 
 /** A member gets the budgets on themselves, and a team lead those on the team and its members. */

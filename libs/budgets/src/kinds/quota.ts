@@ -1,7 +1,7 @@
 import { loadMerges } from '@tokentab/orgs';
-import { dayAt, localTime } from '@tokentab/platform';
+import { dayAt, groupedBy, localTime } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
-import { groupedBy, type Spend, spendSinceEach } from '@tokentab/reports';
+import { type Spend, spendSinceEach } from '@tokentab/reports';
 import type { Check } from '../alerts/check-scope';
 import { topContributors } from '../alerts/contributors';
 import { raise, unraised } from '../alerts/raise';
@@ -66,5 +66,5 @@ function narrationsPart(spend: Spend): string {
   const { ofCost, cost } = spend.narration;
   return ofCost === null
     ? "Narration's part is unknown: no telemetry from the seat names a source in this window"
-    : `Narration is ${displayPercent(ofCost)} of its use (${displayUsd(cost)} of ${displayUsd(spend.where(({ inShares }) => inShares).cost)} in subscription value)`;
+    : `Narration is ${displayPercent(ofCost)} of its use (${displayUsd(cost)} of ${displayUsd(spend.narration.wholeCost)} in subscription value)`;
 }

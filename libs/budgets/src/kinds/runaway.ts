@@ -1,7 +1,7 @@
 import { NONE } from '@tokentab/orgs';
-import { dayAt, type DayRange, HOUR_MS, localTime } from '@tokentab/platform';
+import { dayAt, type DayRange, groupedBy, HOUR_MS, localTime, rankedBy } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
-import { groupedBy, rankedBy, type Spend, spendBy, spendSince } from '@tokentab/reports';
+import { type Spend, spendBy, spendSince } from '@tokentab/reports';
 import { type Check, movedIn } from '../alerts/check-scope';
 import { type Explained, topContributors } from '../alerts/contributors';
 import { type Finding, raise, unraised } from '../alerts/raise';

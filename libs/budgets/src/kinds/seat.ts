@@ -1,7 +1,7 @@
 import type { Reader } from '@tokentab/orgs';
-import { addDays, type DayRange, type Rows } from '@tokentab/platform';
+import { addDays, type DayRange, groupedBy, rankedBy, type Rows } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
-import { groupedBy, rankedBy, type Spend, spendBy, spendByBillingRule } from '@tokentab/reports';
+import { type Spend, spendBy, spendByBillingRule } from '@tokentab/reports';
 import { billingEvidenceOf, type Profile } from '@tokentab/telemetry';
 import { type Check, periodsToCheck } from '../alerts/check-scope';
 import { type Explained, topContributors } from '../alerts/contributors';

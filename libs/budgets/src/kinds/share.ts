@@ -1,10 +1,11 @@
+import { rankedBy } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
-import { rankedBy, type Share, type Spend, type SpendFilter } from '@tokentab/reports';
+import type { Share, Spend, SpendFilter } from '@tokentab/reports';
 import { type Check, periodsToCheck } from '../alerts/check-scope';
 import { explained, topContributors } from '../alerts/contributors';
 import { type Finding, raise, unraised } from '../alerts/raise';
 import { displayDays, displayPercent, periodFact, spendFacts, spendOf } from '../alerts/wording';
-import { spendInScope } from '../scope';
+import { spendInScope } from '../subject-spend';
 
 const SHARES = {
   narration: {
@@ -21,7 +22,7 @@ const SHARES = {
 } as const;
 
 /** The cost that a share is taken over: that of the requests which name a source. */
-const baseOf = (spend: Spend): bigint => spend.where(({ inShares }) => inShares).cost;
+const baseOf = (spend: Spend): bigint => spend.narration.wholeCost;
 
 export async function checkShare(
   check: Check<'percent' | 'minimumSpend' | 'period' | 'scope'>,

@@ -1,6 +1,6 @@
 import { loadMerges, orgOf, type Reader, visibleMemberIds } from '@tokentab/orgs';
-import { type DayRange, jsonRows, momentsOf, sql } from '@tokentab/platform';
-import { groupedBy, checkRange } from '@tokentab/reports';
+import { type DayRange, groupedBy, jsonRows, momentsOf, sql } from '@tokentab/platform';
+import { checkRange } from '@tokentab/reports';
 import type { WindowKind } from './report';
 
 export interface WindowUse {

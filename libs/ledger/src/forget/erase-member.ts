@@ -3,16 +3,18 @@ import { eraseIdentity, type Erasure } from '@tokentab/orgs';
 import { arrayOf, type Rows, type Tenant } from '@tokentab/platform';
 import type { UsageRecord } from '@tokentab/telemetry';
 import { encodeRecords, INBOX_VERSION, recordDecoder } from '../inbox/format';
+import { lockLedger } from '../lock';
 import { dropDuplicates } from '../write/duplicates';
-import { lockLedger } from '../write/write-records';
 
 /** Erases who a member is, also from batches that are waiting or set aside, and returns the id that stays. */
 export async function eraseMember(tenant: Tenant, memberId: number, now: Date): Promise<number> {
   const { orgId, tx } = tenant;
   await lockLedger(tenant);
   const erasure = await eraseIdentity(tenant, memberId, now);
+  // Postgres in the C locale lowers only ASCII, so any other name has every batch read.
+  const readsAll = erasure.names.some((name) => /[^ -~]/.test(name));
   const batches = await tx.$queryRaw<{ id: bigint }[]>`
-    SELECT id FROM inbox WHERE org_id = ${orgId} AND (key_id = ANY(${arrayOf('int', erasure.keyIds)})
+    SELECT id FROM inbox WHERE org_id = ${orgId} AND (${readsAll} OR key_id = ANY(${arrayOf('int', erasure.keyIds)})
       OR EXISTS (SELECT FROM unnest(${arrayOf('text', erasure.names)}) name WHERE strpos(lower(records), name) > 0))`;
   for (const { id } of batches) {
     const batch = await tx.inboxBatch.findUniqueOrThrow({ where: { id } });
@@ -58,7 +60,10 @@ function readable({ version, records }: Rows.InboxBatch): UsageRecord[] | undefi
   }
 }
 
+/** Whole fields alone, so that an id such as 42 damages no figure. */
 function struckOut(text: string, names: string[]): string {
-  const patterns = names.map((name) => name.replace(/[^\w\s]/g, '\\$&'));
+  const patterns = names.map(
+    (name) => `(?<![^\\0-\\x1f"])${name.replace(/[^\w\s]/g, '\\$&')}(?![^\\0-\\x1f"])`,
+  );
   return patterns.reduce((rest, pattern) => rest.replace(new RegExp(pattern, 'gi'), 'erased'), text);
 }

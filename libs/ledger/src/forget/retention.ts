@@ -1,6 +1,6 @@
 import { notePurged, type Org, orgOf, sealOldDays } from '@tokentab/orgs';
 import { type Database, dayFromDate, type Tenant, type Transaction } from '@tokentab/platform';
-import { lockLedger } from '../write/write-records';
+import { lockLedger } from '../lock';
 
 const REQUESTS_PER_STEP = 20_000;
 /** The duplicate keys have no index by day, so they are purged in slices of their own order. */

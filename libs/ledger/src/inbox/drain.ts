@@ -1,16 +1,18 @@
 import {
   arrayOf,
   type Database,
+  isOverTimeLimit,
   isPassingFault,
   type Log,
-  sql,
   type Sql,
+  sql,
   summarise,
   type Tenant,
 } from '@tokentab/platform';
+import { lockLedger } from '../lock';
 import { countFresh } from '../uploads/fresh';
 import type { Arrival } from '../write/arrival';
-import { lockLedger, writeRecords } from '../write/write-records';
+import { writeRecords } from '../write/write-records';
 import { BETWEEN_BATCHES, recordDecoder } from './format';
 
 const RECORDS_PER_WRITE = 25_000;
@@ -21,10 +23,13 @@ const BYTES_PER_RECORD = 500;
 const BATCHES_PER_WRITE = 2500;
 const MAX_FAILURES = 3;
 
+const WEIGHT = sql`greatest(record_count, octet_length(records) / ${BYTES_PER_RECORD}::int)
+  * CASE lane WHEN 'UPLOAD' THEN ${UPLOADED_RECORD_WEIGHT}::int ELSE 1 END`;
+
 type Drained = 'idle' | 'partial' | 'full';
 
-/** Id, key, upload, version. */
-type Heading = [number, number, number | null, number];
+/** Id, key, upload, version, weight. */
+type Heading = [number, number, number | null, number, number];
 
 /** Moves the next batches of one organisation into the ledger. After a full write, more are waiting. */
 export function drainInbox(database: Database, orgId: number, log: Log): Promise<Drained> {
@@ -32,9 +37,7 @@ export function drainInbox(database: Database, orgId: number, log: Log): Promise
     SELECT id FROM (
       SELECT id, sum(weight) OVER (ORDER BY lane, id) - weight AS records_before
       FROM (
-        SELECT id, lane, greatest(record_count, octet_length(records) / ${BYTES_PER_RECORD}::int)
-          * CASE lane WHEN 'UPLOAD' THEN ${UPLOADED_RECORD_WEIGHT}::int ELSE 1 END AS weight
-        FROM inbox
+        SELECT id, lane, ${WEIGHT} AS weight FROM inbox
         WHERE org_id = ${orgId} AND lane < 'SET_ASIDE' AND (retry_at IS NULL OR retry_at <= now())
         ORDER BY lane, id LIMIT ${BATCHES_PER_WRITE}) waiting) counted
     WHERE records_before < ${RECORDS_PER_WRITE}`;
@@ -44,18 +47,19 @@ export function drainInbox(database: Database, orgId: number, log: Log): Promise
 /** Where a write fails, halves are tried until the batch at fault stands alone. The others go through. */
 async function writeOrSplit(database: Database, orgId: number, ids: Sql, log: Log): Promise<Drained> {
   let claimed: number[] = [];
-  let records = 0;
+  let weight = 0;
   try {
     await database.forOrg(orgId, async (tenant) => {
       await lockLedger(tenant);
       const batches = await claim(tenant, ids);
       claimed = batches.map(({ id }) => id);
+      weight = batches.reduce((sum, batch) => sum + batch.weight, 0);
       const arrivals = batches.flatMap((batch) => batch.arrivals());
-      for (const { uploadId } of arrivals) records += uploadId === null ? 1 : UPLOADED_RECORD_WEIGHT;
       await countFresh(tenant, await writeRecords(tenant, arrivals));
     });
   } catch (error) {
-    if (isPassingFault(error) || claimed.length === 0) throw error;
+    const isTooMuch = isOverTimeLimit(error) && claimed.length > 1;
+    if ((isPassingFault(error) && !isTooMuch) || claimed.length === 0) throw error;
     if (claimed.length === 1) {
       log.error({ error, orgId, batchId: claimed[0] }, 'A batch could not be written');
       await database.forOrg(orgId, (tenant) => noteFailure(tenant, claimed[0] as number, error));
@@ -67,21 +71,25 @@ async function writeOrSplit(database: Database, orgId: number, ids: Sql, log: Lo
     }
   }
   if (claimed.length === 0) return 'idle';
-  return claimed.length >= BATCHES_PER_WRITE || records >= RECORDS_PER_WRITE ? 'full' : 'partial';
+  return claimed.length >= BATCHES_PER_WRITE || weight >= RECORDS_PER_WRITE ? 'full' : 'partial';
 }
 
-async function claim({ orgId, tx }: Tenant, ids: Sql): Promise<{ id: number; arrivals(): Arrival[] }[]> {
+async function claim(
+  { orgId, tx }: Tenant,
+  ids: Sql,
+): Promise<{ id: number; weight: number; arrivals(): Arrival[] }[]> {
   // Two values cross the driver, not thousands of rows.
   const [claimed] = await tx.$queryRaw<{ headings: string | null; bodies: string | null }[]>`
     WITH claimed AS (DELETE FROM inbox WHERE org_id = ${orgId} AND id = ANY(${ids}) RETURNING *)
-    SELECT json_agg(json_build_array(id, key_id, upload_id, version))::text AS headings,
+    SELECT json_agg(json_build_array(id, key_id, upload_id, version, ${WEIGHT}))::text AS headings,
       string_agg(records, ${BETWEEN_BATCHES}) AS bodies
     FROM claimed`;
   const decodeRecords = recordDecoder();
   const bodies = claimed?.bodies?.split(BETWEEN_BATCHES) ?? [];
   return (JSON.parse(claimed?.headings ?? '[]') as Heading[]).map(
-    ([id, keyId, uploadId, version], index) => ({
+    ([id, keyId, uploadId, version, weight], index) => ({
       id,
+      weight,
       arrivals: () =>
         decodeRecords(version, bodies[index] ?? '').map((record) => ({ record, keyId, uploadId })),
     }),

@@ -31,7 +31,7 @@ export class Inbox {
     GROUP_LIMIT,
     GATHER_MS,
   );
-  private readonly uploads = new GroupCommit<Batch>((batches) => this.insert(joined(batches)), GROUP_LIMIT);
+  private readonly uploads = new GroupCommit<Batch>((batches) => this.insert(batches), GROUP_LIMIT);
 
   constructor(
     private readonly database: Database,
@@ -74,14 +74,9 @@ function joined(batches: Batch[]): Batch[] {
   const rows: Batch[] = [];
   const lastOfKey = new Map<number, Batch>();
   for (const batch of batches) {
-    const { orgId, keyId, uploadId } = batch.origin;
+    const { orgId, keyId } = batch.origin;
     const row = lastOfKey.get(keyId);
-    if (
-      row &&
-      row.origin.orgId === orgId &&
-      row.origin.uploadId === uploadId &&
-      row.records.length + batch.records.length < JOINED_LENGTH
-    ) {
+    if (row && row.origin.orgId === orgId && row.records.length + batch.records.length < JOINED_LENGTH) {
       row.records += BETWEEN_EXPORTS + batch.records;
       row.recordCount += batch.recordCount;
     } else {

@@ -23,7 +23,7 @@ const BYTES_PER_ENTRY = 60;
 
 /**
  * Limits the members, models and sources that an organisation adds in a day. It acts before the acknowledgement,
- * so that the sender is told, and it never refuses a name that the organisation already has.
+ * so that the sender is told, and it never refuses a name that its telemetry has had before.
  */
 export class NameLimits {
   private readonly known = new Map<number, Known>();

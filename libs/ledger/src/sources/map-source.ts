@@ -10,8 +10,8 @@ import {
   type Tenant,
 } from '@tokentab/platform';
 import { categoryOf } from '@tokentab/telemetry';
+import { lockLedger } from '../lock';
 import { requestRestatement } from '../restate';
-import { lockLedger } from '../write/write-records';
 import type { SourceMapping } from './mappings';
 
 /** Gives an unknown source a category, with its history. */

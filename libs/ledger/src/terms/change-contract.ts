@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkedName, countOf, dateFromDay, notFound, Refusal, type Tenant } from '@tokentab/platform';
 import { type ContractTerm, subjectOf } from '@tokentab/pricing';
-import { lockLedger } from '../write/write-records';
+import { lockLedger } from '../lock';
 import { listContractTerms, type StoredTerm } from './contract-terms';
 import { restateDays } from './restate-days';
 

@@ -1,6 +1,6 @@
 import { editRoster, type RosterOutcome, type RosterRow } from '@tokentab/orgs';
 import type { Tenant } from '@tokentab/platform';
-import { lockLedger } from '../write/write-records';
+import { lockLedger } from '../lock';
 import { restateDays } from './restate-days';
 
 export interface RosterOptions {

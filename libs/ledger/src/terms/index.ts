@@ -1,6 +1,5 @@
-export { lockLedger } from '../write/write-records';
 export { removeContractTerm, setContractTerm } from './change-contract';
-export { changeRoster, type RosterOptions } from './change-roster';
+export { changeRoster } from './change-roster';
 export { listContractTerms, type StoredTerm } from './contract-terms';
 export { applyPriceList } from './price-list-check';
 export { isRestating } from './restate-days';

@@ -50,8 +50,18 @@ async function firstDayWithData({ orgId, tx }: Tenant, from: Day): Promise<Day |
   const inRollups = ROLLUPS.map(
     ({ table }) => sql`(SELECT min(day) FROM ${raw(table)} WHERE org_id = ${orgId} AND day >= ${from}::date)`,
   );
+  // A month or a year whose rows have no days under them.
+  const strays = Object.values(MEMBER_PERIODS).map(
+    ({ table, period }) => sql`(
+    SELECT min(first)::date FROM generate_series(${periodAround(from, period).from}::timestamp,
+      (SELECT max(day) FROM ${raw(table)} WHERE org_id = ${orgId}), ${`1 ${period}`}::interval) first
+    WHERE first >= ${from}::date
+      AND (SELECT true FROM ${raw(table)} WHERE org_id = ${orgId} AND day = first::date LIMIT 1)
+      AND (SELECT true FROM member_days WHERE org_id = ${orgId}
+        AND day >= first::date AND day < (first + ${`1 ${period}`}::interval)::date LIMIT 1) IS NULL)`,
+  );
   const [first] = await tx.$queryRaw<{ day: Day | null }[]>`
-    SELECT least(${join(inRollups)}, (
+    SELECT least(${join([...inRollups, ...strays])}, (
       SELECT day FROM requests
       WHERE org_id = ${orgId} AND at >= ${from}::date - interval '14 hours' AND day >= ${from}::date
       ORDER BY at LIMIT 1))::text AS day`;

@@ -1,7 +1,7 @@
 import { firstOpenDay, orgOf } from '@tokentab/orgs';
 import { type Day, periodAround, raw, Refusal, type Tenant } from '@tokentab/platform';
+import { lockLedger } from '../lock';
 import { MEMBER_PERIODS, type Rollup, ROLLUPS } from '../rollups';
-import { lockLedger } from '../write/write-records';
 import { expectedRows } from './expected';
 
 /** Sums one day's rollups anew from its requests, and its month's and year's from the days. */

@@ -1,5 +1,5 @@
 import { type Claim, provideIdentities } from '@tokentab/orgs';
-import { lockFor, type Tenant } from '@tokentab/platform';
+import type { Tenant } from '@tokentab/platform';
 import type { Sender, UsageRecord } from '@tokentab/telemetry';
 import { writeAgentRuns } from './agent-runs';
 import type { Arrival, Placed } from './arrival';
@@ -8,11 +8,6 @@ import { dropDuplicates } from './duplicates';
 import { provideNames } from './names';
 import { writeRequests } from './requests';
 import { writeSequenceRuns } from './sequences';
-
-/** An organisation's ledger has one writer at a time, so writers never deadlock or decide on stale facts. */
-export function lockLedger(tenant: Tenant): Promise<void> {
-  return lockFor(tenant, 'ledger');
-}
 
 /** Puts the records in the ledger, and returns those that were new. The caller holds the lock. */
 export async function writeRecords(tenant: Tenant, arrivals: Arrival[]): Promise<Arrival[]> {

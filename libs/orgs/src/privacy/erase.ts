@@ -2,7 +2,7 @@ import { arrayOf, lockFor, randomSecret, Refusal, type Tenant } from '@tokentab/
 import type { Sender } from '@tokentab/telemetry';
 import { type Claim, handleOf } from '../identities';
 import { memberById } from '../members';
-import { loadMerges } from '../merges';
+import { idsOfPerson } from '../merges';
 
 /** What the inbox needs to know, to follow an erasure. */
 export interface Erasure {
@@ -16,17 +16,6 @@ export interface Erasure {
 
 const SENDER_COLUMNS = ['email', 'enduserId', 'accountId', 'installationId'] as const;
 const ERASED = 'erased';
-
-/** A member, and all that are merged with it either way: one person. The first is the one they count as. */
-export async function idsOfPerson(tenant: Tenant, memberId: number): Promise<number[]> {
-  const resolve = await loadMerges(tenant);
-  const merged = await tenant.tx.member.findMany({
-    where: { orgId: tenant.orgId, mergedIntoId: { not: null } },
-    select: { id: true },
-  });
-  const root = resolve(memberId);
-  return [root, ...merged.map(({ id }) => id).filter((id) => resolve(id) === root)];
-}
 
 /** Leaves the person's ids, and so their totals, with nothing that says whose they were. The caller holds the ledger's lock. */
 export async function eraseIdentity(tenant: Tenant, memberId: number, now: Date): Promise<Erasure> {
@@ -71,12 +60,19 @@ export async function eraseIdentity(tenant: Tenant, memberId: number, now: Date)
 
 /** Their email can also be on an identity that counts as another member, under that one's personal key. */
 async function blankIdentities({ orgId, tx }: Tenant, ids: number[], emails: string[]): Promise<void> {
+  // Compared here, since Postgres in the C locale lowers only ASCII.
+  const theirs = (
+    await tx.identity.findMany({ where: { orgId }, select: { id: true, email: true, enduserId: true } })
+  )
+    .filter(({ email, enduserId }) =>
+      [email, enduserId].some((name) => name && emails.includes(name.toLowerCase())),
+    )
+    .map(({ id }) => id);
   // The fingerprint is a hash of the names. That there was an account stays, as it tells how requests were billed.
   await tx.$executeRaw`
     UPDATE identities SET fingerprint = gen_random_uuid(), email = NULL, enduser_id = NULL, installation_id = NULL,
       account_id = CASE WHEN account_id IS NOT NULL THEN ${ERASED} END
-    WHERE org_id = ${orgId} AND (member_id = ANY(${arrayOf('int', ids)})
-      OR ARRAY[lower(email), lower(enduser_id)] && ${arrayOf('text', emails)})`;
+    WHERE org_id = ${orgId} AND (member_id = ANY(${arrayOf('int', ids)}) OR id = ANY(${arrayOf('int', theirs)}))`;
 }
 
 async function closeKeys({ orgId, tx }: Tenant, memberIds: number[], now: Date): Promise<number[]> {

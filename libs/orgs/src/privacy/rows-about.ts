@@ -1,5 +1,5 @@
 import { arrayOf, jsonRows, raw, sql, type Tenant } from '@tokentab/platform';
-import { idsOfPerson } from './erase';
+import { idsOfPerson } from '../merges';
 
 /**
  * Every stored row that points at a person, by table, but for the tables left out. The catalog names the tables,

@@ -1,5 +1,3 @@
-export { isEmail, provideMembers } from '../members';
-export type { DateOrder } from './csv/dates';
 export { MAX_FEE_NANOS } from './csv/fees';
 export { readRoster } from './csv/read-roster';
 export { editRoster, type RosterChange, type RosterOutcome } from './edit';

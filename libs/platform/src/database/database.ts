@@ -58,7 +58,7 @@ export class Database {
       SET LOCAL timezone = 'UTC'; SET LOCAL statement_timeout = ${statementMs};
       SET LOCAL idle_in_transaction_session_timeout = ${statementMs}`;
     // A 200 promises that the export is on disk, whatever the server's default.
-    this.expressBegin = `BEGIN; SET LOCAL ROLE ${pg.escapeIdentifier(role)}; SET LOCAL tokentab.scope = 'service';
+    this.expressBegin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL ROLE ${pg.escapeIdentifier(role)}; SET LOCAL tokentab.scope = 'service';
       SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = ${EXPRESS.silenceMs};
       SET LOCAL idle_in_transaction_session_timeout = ${2 * EXPRESS.silenceMs}`;
   }
@@ -103,7 +103,7 @@ export class Database {
   ): Promise<T> {
     // One message, since each costs a short report a tenth of its time.
     const opening = [
-      snapshot ? 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ' : '',
+      `SET TRANSACTION ISOLATION LEVEL ${snapshot ? 'REPEATABLE READ' : 'READ COMMITTED'}`,
       `SET LOCAL tokentab.org = ${pg.escapeLiteral(orgId)}; SET LOCAL tokentab.scope = '${scope}'`,
       this.localSettings,
     ];

@@ -1,3 +1,2 @@
-export { sumOf } from '../spend';
 export { type SeatUse, seatUse } from './seat-use';
 export { directSpendByUtcDay, type UtcDaySpend } from './utc-days';

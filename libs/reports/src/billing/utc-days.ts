@@ -1,4 +1,4 @@
-import { type BillingMode, orgOf, type Reader } from '@tokentab/orgs';
+import { type BillingMode, loadMerges, orgOf, type Reader } from '@tokentab/orgs';
 import { addDays, type Day, type DayRange, jsonRows, momentsOf, sql } from '@tokentab/platform';
 import { CLAUDE_CODE } from '@tokentab/telemetry';
 import { visibleSpend } from '../filter';
@@ -48,5 +48,10 @@ export async function directSpendByUtcDay(
       ${source} AND p.coding_agent = ${CLAUDE_CODE} AND coalesce(p.provider, 'firstParty') = 'firstParty'
       GROUP BY 1, 2, 3, 4, 5, 6`,
   );
-  return { days: rows.map((row) => ({ ...row, costNanos: BigInt(row.costNanos) })), byLocalDay };
+  // A sealed day keeps the members that it had before a merge.
+  const memberOf = await loadMerges(reader);
+  return {
+    days: rows.map((row) => ({ ...row, memberId: memberOf(row.memberId), costNanos: BigInt(row.costNanos) })),
+    byLocalDay,
+  };
 }

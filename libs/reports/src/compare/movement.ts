@@ -1,14 +1,11 @@
 import type { Reader } from '@tokentab/orgs';
-import { addDays, type DayRange, daysIn, Refusal } from '@tokentab/platform';
+import { addDays, type DayRange, daysIn, groupedBy, rankedBy, Refusal, sumOf } from '@tokentab/platform';
 import { divideRounded } from '@tokentab/pricing';
 import { type Amount, amountOf } from '../amount';
 import type { Axis, Key } from '../axes';
-import { rankedBy } from '../breakdown';
 import { type Dimension, type Named, namer } from '../dimensions';
 import { checkRange, type SpendFilter } from '../filter';
-import { groupedBy } from '../grouped';
 import { admit, type Admitted, areFew, headCountAxis, withheldOf } from '../privacy';
-import { sumOf } from '../spend';
 import { sumBy, type Sums } from '../sums';
 
 /** `fromVolume` and `fromRequestCost` add up to `change.total`. */

@@ -1,10 +1,10 @@
 import { orgOf, type Reader } from '@tokentab/orgs';
-import { dayAt, momentsOf } from '@tokentab/platform';
+import { dayAt, momentsOf, sumOf } from '@tokentab/platform';
 import { CLAUDE_CODE } from '@tokentab/telemetry';
 import { narrowingsOf, type SpendFilter } from '../filter';
 import { admit, type Admitted, areFew, visibleFilter } from '../privacy';
 import { refusedExports } from '../refused-exports';
-import { ratio, Spend, sumOf } from '../spend';
+import { ratio, Spend } from '../spend';
 import { type Group, spendBy } from '../spend-by';
 import { anonymous, type Finding, finding, type FindingKind } from './findings';
 import { lostBatches } from './lost-batches';
@@ -65,7 +65,7 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
     return gaps.length === 0 || areFew(reader.minimum, [people]) ? null : sumOf(gaps, amount);
   };
   const auxiliary = total((gap) => gap.missingAuxiliary);
-  const inShares = spend.where((cell) => cell.inShares).cost;
+  const inShares = spend.narration.wholeCost;
   return {
     metricCost: total((gap) => gap.metric),
     missingEventCost: gaps.some((gap) => gap.uncompared < gap.metric || gap.metric === 0n)

@@ -65,6 +65,10 @@ export interface Finding {
   memberIds: number[];
 }
 
+/** Whether it is about cost that the metric shows and the spend lacks. */
+export const isMissingCost = ({ kind }: { kind: FindingKind }): boolean =>
+  kind === 'MISSING_EVENTS' || kind === 'METRICS_WITHOUT_EVENTS';
+
 /** Nothing where the count is 0. */
 export function finding(
   kind: FindingKind,

@@ -1,9 +1,8 @@
 import type { Reader } from '@tokentab/orgs';
-import { jsonRows, sql } from '@tokentab/platform';
+import { groupedBy, jsonRows, sql } from '@tokentab/platform';
 import { z } from 'zod';
 import { OF_AN_AGENT, runsIn } from '../agent-runs';
 import type { SpendFilter } from '../filter';
-import { groupedBy } from '../grouped';
 import type { Spend } from '../spend';
 import { spendBy } from '../spend-by';
 import { type Page, pageOf, type PageRequest, placeAfter } from './page';

@@ -1,8 +1,8 @@
 import type { Reader } from '@tokentab/orgs';
 import { jsonRows, Refusal, sql } from '@tokentab/platform';
-import type { Axis } from '../axes';
+import { axesOf, type Axis, type Grouping } from '../axes';
 import { namesPeople, type SpendFilter, visibleSpend } from '../filter';
-import { type Grouping, spendSource } from '../sums';
+import { spendSource } from '../sums';
 import { peopleBy } from './people';
 import { notByPerson, ownMemberId } from './visible-filter';
 import { areFew } from './withhold';
@@ -27,8 +27,7 @@ export async function admit(reader: Reader, filter: SpendFilter, by: Grouping[] 
   if (visibility.kind !== 'groups') return reader;
   if (namesPeople(filter))
     return { orgId, tx, visibility: { kind: 'self', memberId: ownMemberId(visibility, filter) } };
-  const axes = by.flatMap((grouping) => (typeof grouping === 'string' ? grouping : grouping.from));
-  if (axes.some((axis) => PERSONAL.includes(axis))) throw notByPerson();
+  if (axesOf(by).some((axis) => PERSONAL.includes(axis))) throw notByPerson();
 
   const { minimum, teamId } = visibility;
   const admitted: Admitted = {

@@ -1,7 +1,7 @@
 import { join, jsonRows, raw, sql } from '@tokentab/platform';
-import { AXES, type Axis, type Key } from '../axes';
+import { axesOf, type Axis, type Grouping, type Key, keyOf } from '../axes';
 import type { SpendFilter } from '../filter';
-import { type Grouping, spendSource } from '../sums';
+import { spendSource } from '../sums';
 import type { Admitted } from './admit';
 import { areFew, withheldOf } from './withhold';
 
@@ -17,8 +17,8 @@ export async function peopleBy(
 ): Promise<(Keyed & { memberIds: number[] })[]> {
   const { minimum } = reader;
   if (minimum === undefined) return [];
-  const keys = groupings.map((by) => (typeof by === 'string' ? raw(AXES[by].expression) : by.key));
-  const axes = groupings.flatMap((by) => (typeof by === 'string' ? by : by.from));
+  const keys = groupings.map(keyOf);
+  const axes = axesOf(groupings);
   const names = raw(keys.map((_, index) => `key_${index}`).join());
   return jsonRows(
     reader.tx,

@@ -1,12 +1,11 @@
 import type { Reader } from '@tokentab/orgs';
-import type { Day } from '@tokentab/platform';
+import { type Day, rankedBy, sumOf } from '@tokentab/platform';
 import { type Step, stepToStop } from '@tokentab/telemetry';
 import { type Amount, amountOf } from '../amount';
-import { rankedBy } from '../breakdown';
 import { type Named, namer } from '../dimensions';
 import type { SpendFilter } from '../filter';
 import { type Form, formOf } from '../narration/summary';
-import { ratio, sumOf } from '../spend';
+import { ratio } from '../spend';
 import { sumBy } from '../sums';
 import { type Finding, findings, type Sighting } from './findings';
 

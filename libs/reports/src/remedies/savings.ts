@@ -1,10 +1,9 @@
 import type { Reader } from '@tokentab/orgs';
-import { countOf } from '@tokentab/platform';
+import { countOf, sumOf } from '@tokentab/platform';
 import { type Category, NOTE_TOKENS } from '@tokentab/telemetry';
 import { type Amount, amountOf } from '../amount';
 import type { SpendFilter } from '../filter';
 import { admit } from '../privacy';
-import { sumOf } from '../spend';
 import { sumBy } from '../sums';
 
 export type Remedy = 'DISABLE_NARRATION' | 'SHORT_NOTES_NARRATION' | 'DISABLE_SUGGESTIONS';

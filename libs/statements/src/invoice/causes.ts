@@ -1,10 +1,11 @@
 import { labelNames, loadRoster, NONE, type Reader, readerOfEveryone } from '@tokentab/orgs';
-import { type DayRange, periodStartsIn } from '@tokentab/platform';
+import { type DayRange, periodStartsIn, rankedBy, sumOf } from '@tokentab/platform';
 import { PLANS } from '@tokentab/pricing';
-import { coverage, rankedBy, spendBy, sumOf } from '@tokentab/reports';
+import { coverage, isMissingCost, spendBy } from '@tokentab/reports';
 import { daysOf } from '../months';
 import { type Cause, causeFrom, type Finding } from './cause';
-import { amountBilled, type Comparison } from './compare';
+import type { Comparison } from './compare';
+import { amountBilled } from './store';
 
 /** Largest first. They can overlap, and need not add up to the gap. */
 export async function likelyCauses(reader: Reader, comparison: Comparison, now: Date): Promise<Cause[]> {
@@ -89,7 +90,7 @@ async function missingEvents(
     { from: covered[0] as string, to: covered.at(-1) as string },
     now,
   );
-  const gaps = findings.filter(({ kind }) => kind === 'MISSING_EVENTS' || kind === 'METRICS_WITHOUT_EVENTS');
+  const gaps = findings.filter(isMissingCost);
   const memberIds = gaps.flatMap((gap) => gap.memberIds);
   return gaps.length > 0
     ? [{ kind: 'MISSING_EVENTS', amount: sumOf(gaps, ({ cost }) => cost ?? 0n), memberIds }]

@@ -1,12 +1,12 @@
 import { type Reader, readerOfEveryone } from '@tokentab/orgs';
-import { type Day, periodStartsIn } from '@tokentab/platform';
+import { type Day, periodStartsIn, sumOf } from '@tokentab/platform';
 import { isCloudSpelling, NANOS_PER_CENT } from '@tokentab/pricing';
-import { directSpendByUtcDay, sumOf, type UtcDaySpend } from '@tokentab/reports';
+import { directSpendByUtcDay, type UtcDaySpend } from '@tokentab/reports';
 import { checkEnoughPeople, checkSeesWholeOrg, countPeople, isTooFewFor } from '../groups';
 import { daysOf, type Month } from '../months';
 import { Accruals } from '../statement/accruals';
 import { linesDue } from '../statement/rounding';
-import { type BilledLine, billedLines, type InvoiceSource } from './store';
+import { amountBilled, type BilledLine, billedLines, type InvoiceSource } from './store';
 
 /** One source's word on a month, beside what was measured on the same UTC days. */
 export interface Comparison {
@@ -34,9 +34,6 @@ export interface Gap {
 
 export const costBilledAs = (mode: UtcDaySpend['billingMode'], spend: UtcDaySpend[]): bigint =>
   sumOf(spend, ({ billingMode, costNanos }) => (billingMode === mode ? costNanos : 0n));
-
-export const amountBilled = (lines: BilledLine[]): bigint =>
-  sumOf(lines, ({ charge, amountNanos }) => (charge === 'SUBSCRIPTION_VALUE' ? 0n : amountNanos));
 
 export function gapOf(source: InvoiceSource, lines: BilledLine[], spend: UtcDaySpend[], seatFees = 0n): Gap {
   const billed = amountBilled(lines);

@@ -2,7 +2,7 @@ import { dayFromDate, DAY_MS, isDay } from '@tokentab/platform';
 import { divideRounded, parseUsd } from '@tokentab/pricing';
 import { z } from 'zod';
 
-const MAX_CENTS = 1e11;
+export const MAX_CENTS = 1e11;
 const CENTS_IN_A_DOLLAR = 100n;
 
 /** Both reports count in cents: one as a decimal string, the other as a number. */

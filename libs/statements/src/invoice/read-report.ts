@@ -1,6 +1,7 @@
-import { type Day, Refusal, type Rows } from '@tokentab/platform';
+import { type Day, Refusal, type Rows, sumOf } from '@tokentab/platform';
+import { NANOS_PER_CENT } from '@tokentab/pricing';
 import { z } from 'zod';
-import { costPage, usagePage } from './pages';
+import { costPage, MAX_CENTS, usagePage } from './pages';
 
 export type ReportSource = Exclude<Rows.InvoiceSource, 'TOTAL'>;
 
@@ -23,7 +24,14 @@ function refuse(why: string): never {
 
 /** Takes one page, an array of pages, or pages one after another, as `cat` or a loop around curl leaves them. */
 export function readReport(text: string): Report {
-  const pages = pagesIn(text);
+  const report = reportIn(pagesIn(text));
+  const size = sumOf(report.lines, ({ amountNanos }) => (amountNanos < 0n ? -amountNanos : amountNanos));
+  if (size >= BigInt(MAX_CENTS) * NANOS_PER_CENT)
+    refuse('The amounts add up to a billion dollars or more. Are they in cents?');
+  return report;
+}
+
+function reportIn(pages: unknown[]): Report {
   const first = pages.flatMap((page) => (page as { data?: unknown } | null)?.data ?? []).find(Boolean);
   const has = (field: string): boolean => typeof first === 'object' && field in first;
   if (has('starting_at')) return { source: 'COST_REPORT', lines: costLines(parsed(pages, costPage)) };
@@ -57,8 +65,7 @@ function parsed<Page>(pages: unknown[], schema: z.ZodType<Page>): Page[] {
 
 function costLines(pages: z.infer<typeof costPage>[]): ReportLine[] {
   const days = new Map<Day, ReportLine[]>();
-  const totalOf = (lines: ReportLine[]): bigint =>
-    lines.reduce((sum, { amountNanos }) => sum + amountNanos, 0n);
+  const totalOf = (lines: ReportLine[]): bigint => sumOf(lines, ({ amountNanos }) => amountNanos);
   for (const { starting_at: day, results } of pages.flatMap(({ data }) => data)) {
     const lines = results.map((result): ReportLine => ({
       utcDay: day,
@@ -82,7 +89,12 @@ function usageLines(pages: z.infer<typeof usagePage>[]): ReportLine[] {
   const daysIn = (some: typeof pages): Day[] => some.flatMap(({ data }) => data.map(({ date }) => date));
   const endsADay = (index: number): boolean =>
     !pages[index]?.has_more || (pages[index + 1]?.data.length === 0 && !pages[index + 1]?.has_more);
-  const finished = new Set(daysIn(pages.filter((_, index) => endsADay(index))));
+  const endings = pages.filter((_, index) => endsADay(index)).flatMap((page) => [...new Set(daysIn([page]))]);
+  const finished = new Set<Day>();
+  for (const day of endings) {
+    if (finished.has(day)) refuse(`${day} is given twice, with different rows. Keep the newer pages.`);
+    finished.add(day);
+  }
   const cut = daysIn(pages).find((day) => !finished.has(day));
   if (cut)
     refuse(

@@ -1,6 +1,5 @@
 import { labelNames, memberLabels, NONE, type Reader } from '@tokentab/orgs';
-import { type Day, Refusal } from '@tokentab/platform';
-import { groupedBy, sumOf } from '@tokentab/reports';
+import { type Day, groupedBy, Refusal, sumOf } from '@tokentab/platform';
 import { foldSmall } from '../groups';
 import { type Comparison, type Gap, gapOf, peopleBehind } from './compare';
 import type { BilledLine } from './store';

@@ -10,10 +10,10 @@ import {
   type Rows,
   selectFrom,
   sql,
+  sumOf,
   type Tenant,
 } from '@tokentab/platform';
 import { readModelName } from '@tokentab/pricing';
-import { sumOf } from '@tokentab/reports';
 import { daysOf, type Month } from '../months';
 import type { Report, ReportSource } from './read-report';
 
@@ -33,6 +33,9 @@ export interface LoadedReport extends DayRange {
   billed: bigint;
   subscriptionValue: bigint;
 }
+
+export const amountBilled = (lines: Pick<BilledLine, 'charge' | 'amountNanos'>[]): bigint =>
+  sumOf(lines, ({ charge, amountNanos }) => (charge === 'SUBSCRIPTION_VALUE' ? 0n : amountNanos));
 
 /** The report replaces what an earlier one of its kind said about its days, since Anthropic revises figures. */
 export async function storeReport(tenant: Tenant, { source, lines }: Report): Promise<LoadedReport> {
@@ -75,17 +78,14 @@ export async function storeReport(tenant: Tenant, { source, lines }: Report): Pr
     })}) fresh
     GROUP BY utc_day, model_id, member_id, charge`;
 
-  const subscriptionValue = sumOf(lines, (line) =>
-    line.charge === 'SUBSCRIPTION_VALUE' ? line.amountNanos : 0n,
-  );
-  const billed = sumOf(lines, ({ amountNanos }) => amountNanos) - subscriptionValue;
+  const billed = amountBilled(lines);
   return {
     source,
     from: days[0] as Day,
     to: days.at(-1) as Day,
     days: days.length,
     billed,
-    subscriptionValue,
+    subscriptionValue: sumOf(lines, ({ amountNanos }) => amountNanos) - billed,
   };
 }
 

@@ -7,9 +7,18 @@ import {
   readerOfEveryone,
   visibleMemberIds,
 } from '@tokentab/orgs';
-import { addDays, type Day, dayAt, type DayRange, daysIn, Refusal } from '@tokentab/platform';
+import {
+  addDays,
+  type Day,
+  dayAt,
+  type DayRange,
+  daysIn,
+  groupedBy,
+  rankedBy,
+  Refusal,
+  sumOf,
+} from '@tokentab/platform';
 import { NANOS_PER_CENT, nanosToCents, type Plan, PLANS } from '@tokentab/pricing';
-import { groupedBy, rankedBy, sumOf } from '@tokentab/reports';
 import { checkEnoughPeople, checkSeesWholeOrg } from '../groups';
 import { gatherEvidence, type MemberEvidence } from './evidence';
 import { type Allowance, allowanceOf } from './quota';

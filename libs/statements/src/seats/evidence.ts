@@ -1,7 +1,7 @@
 import type { Reader, Roster } from '@tokentab/orgs';
-import { addDays, type Day, type DayRange, periodStartsIn } from '@tokentab/platform';
+import { addDays, type Day, type DayRange, groupedBy, periodStartsIn, sumOf } from '@tokentab/platform';
 import { divideRounded, PLANS } from '@tokentab/pricing';
-import { coverage, groupedBy, type SeatUse, seatUse, sumOf } from '@tokentab/reports';
+import { coverage, isMissingCost, seatUse, type SeatUse } from '@tokentab/reports';
 import { billedLines } from '../invoice/store';
 import { type Evidence, IDLE_NANOS, isSeatPlan, MIN_DAYS } from './verdict';
 
@@ -31,11 +31,7 @@ export async function gatherEvidence(
   const lookedAt = { from: addDays(period.from, -LOOK_BACK_DAYS), to: period.to };
   const uses = groupedBy(await seatUse(reader, lookedAt, period.from, starts), ({ memberId }) => memberId);
   const { findings } = await coverage(reader, period, now);
-  const lacking = new Set(
-    findings.flatMap(({ kind, memberIds }) =>
-      kind === 'MISSING_EVENTS' || kind === 'METRICS_WITHOUT_EVENTS' ? memberIds : [],
-    ),
-  );
+  const lacking = new Set(findings.filter(isMissingCost).flatMap(({ memberIds }) => memberIds));
   const report = await usageReport(reader, days.slice(-MIN_DAYS));
   const heardSince = addDays(period.to, 1 - SILENT_DAYS);
 

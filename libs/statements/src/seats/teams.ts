@@ -1,6 +1,6 @@
 import { type Label, labelNames, NONE, type Reader, readerOfEveryone, type Roster } from '@tokentab/orgs';
-import type { DayRange } from '@tokentab/platform';
-import { groupedBy, rankedBy, spendBy, sumOf } from '@tokentab/reports';
+import { type DayRange, groupedBy, rankedBy, sumOf } from '@tokentab/platform';
+import { spendBy } from '@tokentab/reports';
 import { foldSmall } from '../groups';
 import type { MemberAdvice } from './advice';
 import type { Verdict } from './verdict';

@@ -7,8 +7,8 @@ import {
   type Reader,
   type Roster,
 } from '@tokentab/orgs';
-import { type Day, periodStartsIn } from '@tokentab/platform';
-import { groupedBy, Spend, spendBy } from '@tokentab/reports';
+import { type Day, groupedBy, periodStartsIn } from '@tokentab/platform';
+import { Spend, spendBy } from '@tokentab/reports';
 import { daysOf, type Month } from '../months';
 import { type Account, type Figures, keyOf, noFigures } from './lines';
 

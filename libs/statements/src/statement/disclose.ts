@@ -1,6 +1,5 @@
-import type { Reader } from '@tokentab/orgs';
-import { Refusal } from '@tokentab/platform';
-import { groupedBy, sumOf } from '@tokentab/reports';
+import { type Reader, teamOf } from '@tokentab/orgs';
+import { groupedBy, Refusal, sumOf } from '@tokentab/platform';
 import { countPeople, foldSmall, isTooFewFor } from '../groups';
 import { type Caveat, caveatSummary } from './caveats';
 import type { Line } from './lines';
@@ -15,6 +14,8 @@ export interface Disclosed extends Omit<Statement, 'caveats'> {
   byTeamOnly: boolean;
   /** How many people it is over, where that is too few for any amount to be shown. */
   tooFewPeople?: number;
+  /** Whether a team's correction of some month is too few people's to be told apart from its total. */
+  adjustmentsWithheld?: boolean;
   caveats: (Caveat & { summary: string })[];
 }
 
@@ -23,7 +24,7 @@ export function disclose(reader: Reader, statement: Statement): Disclosed {
   const { visibility } = reader;
   if (visibility.kind === 'self')
     throw new Refusal('FORBIDDEN', 'A statement is for those who read a team or more.');
-  const teamId = visibility.kind === 'everyone' ? undefined : visibility.teamId;
+  const teamId = teamOf(visibility);
   const lines = statement.lines.filter((line) => teamId === undefined || line.teamId === teamId);
   const inView = new Set(lines.map(({ memberId }) => memberId));
   const caveats = statement.caveats
@@ -41,13 +42,19 @@ export function disclose(reader: Reader, statement: Statement): Disclosed {
   if (isTooFewFor(reader, people)) return { ...unnamed, lines: [], tooFewPeople: people };
   const teams = [...groupedBy(lines, (line) => line.teamId).values()];
   const folded = new Set(foldSmall(reader, teams, (some) => peopleBehind(some.flat()), useIn).folded.flat());
+  const shownTeamOf = (line: Line): number => (folded.has(line) ? FOLDED : line.teamId);
+  const adjustments = groupedBy(
+    lines.filter(({ forMonth }) => forMonth !== statement.month),
+    (line) => `${shownTeamOf(line)} ${line.forMonth}`,
+  );
   return {
     ...unnamed,
+    adjustmentsWithheld: [...adjustments.values()].some((own) => isTooFewFor(reader, peopleBehind(own))),
     lines: lines.map((line) => ({
       ...line,
       memberId: 0,
       costCenterId: 0,
-      teamId: folded.has(line) ? FOLDED : line.teamId,
+      teamId: shownTeamOf(line),
     })),
   };
 }

@@ -1,5 +1,5 @@
+import { groupedBy } from '@tokentab/platform';
 import { apportionCents } from '@tokentab/pricing';
-import { groupedBy } from '@tokentab/reports';
 import type { Month } from '../months';
 import type { Accrual } from './accruals';
 import {

@@ -1,8 +1,7 @@
 import { type Label, labelNames, memberLabels, type Reader } from '@tokentab/orgs';
-import { Refusal } from '@tokentab/platform';
+import { groupedBy, Refusal } from '@tokentab/platform';
 import { NANOS_PER_CENT } from '@tokentab/pricing';
-import { groupedBy } from '@tokentab/reports';
-import { checkEnoughPeople } from '../groups';
+import { checkEnoughPeople, groupTooSmall } from '../groups';
 import type { Month } from '../months';
 import { type Disclosed, FOLDED } from './disclose';
 import { addTo, type Figures, type Line, noFigures } from './lines';
@@ -17,7 +16,7 @@ export interface Amounts extends Figures {
 export interface Totals {
   /** With the adjustments. */
   total: Amounts;
-  adjustment: Amounts;
+  adjustment: Amounts | null;
   adjustedMonths: Month[];
 }
 
@@ -63,11 +62,11 @@ export function groupingsFor({ byTeamOnly }: Disclosed, asked?: StatementGroupin
   ];
 }
 
-function totalsOf({ month, lines }: Pick<Disclosed, 'month' | 'lines'>): Totals {
+function totalsOf({ month, lines, adjustmentsWithheld }: Disclosed): Totals {
   const adjustments = lines.filter(({ forMonth }) => forMonth !== month);
   return {
     total: amountsOf(lines),
-    adjustment: amountsOf(adjustments),
+    adjustment: adjustmentsWithheld ? null : amountsOf(adjustments),
     adjustedMonths: [...new Set(adjustments.map(({ forMonth }) => forMonth))].sort(),
   };
 }
@@ -79,7 +78,7 @@ export async function statementRows(
   asked?: StatementGrouping[],
 ): Promise<StatementRow[]> {
   const by = groupingsFor(statement, asked);
-  const { month, lines, tooFewPeople = 0 } = statement;
+  const { lines, tooFewPeople = 0 } = statement;
   checkEnoughPeople(reader, tooFewPeople);
   const names = {
     MEMBER: await memberLabels(
@@ -105,7 +104,7 @@ export async function statementRows(
       team: named('TEAM'),
       costCenter: named('COST_CENTER'),
       other: by.includes('TEAM') && own[0]?.teamId === FOLDED,
-      ...totalsOf({ month, lines: own }),
+      ...totalsOf({ ...statement, lines: own }),
     };
   });
   return rows.sort((a, b) => Number(a.other) - Number(b.other) || (a.order < b.order ? -1 : 1));
@@ -118,6 +117,7 @@ export async function adjustmentRows(
   asked?: StatementGrouping[],
 ): Promise<StatementRow[]> {
   const by = groupingsFor(statement, asked);
+  if (statement.adjustmentsWithheld) throw groupTooSmall(reader);
   const rows: StatementRow[][] = [];
   for (const adjusted of statementTotals(reader, statement).adjustedMonths) {
     const lines = statement.lines.filter(({ forMonth }) => forMonth === adjusted);

@@ -39,8 +39,8 @@ export function find(layers: Layer[], name: string): Found | undefined {
   return { name, value: layer.settings[name], origin: layer.origin, managed: layer.managed };
 }
 
-export function setupCommandLine(agentId?: string): string {
-  return `tokentab setup ${agentId ? `${agentId} ` : ''}--write --url ADDRESS --key INGEST_KEY`;
+export function setupCommandLine(agentId?: string, url = 'ADDRESS', key = 'INGEST_KEY'): string {
+  return `tokentab setup ${agentId ? `${agentId} ` : ''}--write --url ${url} --key ${key}`;
 }
 
 /** A problem that `tokentab setup` mends, unless the setting is one that it can't override. */

@@ -4,7 +4,7 @@ const PLAIN = /^[!-~]*$/;
 const CONTROLS = /[^\t\n -\uffff]/g;
 
 /**
- * Within the limit, trimmed, well formed, and with no control character but tab and line feed. Postgres
+ * Within the limit, trimmed, well formed, and with no character below the space but tab and line feed. Postgres
  * refuses NUL and lone surrogates, and the inbox uses the other controls as separators.
  */
 export function storable(text: string): string {

@@ -2,9 +2,8 @@ import { ID, ObjectType, Resolver } from '@nestjs/graphql';
 import { listAuditEntries } from '@tokentab/orgs';
 import { ADMINS } from '../../access';
 import { Allow, CurrentCall } from '../allow';
-import { optionalIdFrom } from '../arguments';
 import type { Call } from '../call';
-import { CountArg, Has, OptionalArg, Reads } from '../fields';
+import { AfterIdArg, CountArg, Has, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';
 import { Moment } from '../scalars';
 
@@ -28,8 +27,8 @@ export class AuditResolver {
   auditLog(
     @CurrentCall() call: Call,
     @CountArg('first', 100, 1000) first: number,
-    @OptionalArg('before', () => ID, 'Start below the entry with this id.') before?: string,
+    @AfterIdArg() after?: number,
   ): Promise<AuditEntryType[]> {
-    return call.read((tenant) => listAuditEntries(tenant, first, optionalIdFrom(before)));
+    return call.read((tenant) => listAuditEntries(tenant, first, after));
   }
 }

@@ -2,10 +2,10 @@ import { ID, Mutation, Resolver } from '@nestjs/graphql';
 import { alertHistory, type NamedLine, type PastMessage, queueTestMessage } from '@tokentab/budgets';
 import { notFound } from '@tokentab/platform';
 import { ADMINS, READERS } from '../../access';
+import { optionalIdFrom } from '../../ids';
 import { Allow, CurrentCall } from '../allow';
-import { optionalIdFrom } from '../arguments';
 import type { Call } from '../call';
-import { CountArg, IdArg, OptionalArg, Reads } from '../fields';
+import { AfterIdArg, CountArg, IdArg, OptionalArg, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';
 import { type AlertLineType, AlertType } from './alert.types';
 import { idsOf } from './subject-ids';
@@ -21,13 +21,13 @@ export class AlertResolver {
   async alerts(
     @CurrentCall() call: Call,
     @CountArg('first', 20, 100) first: number,
-    @OptionalArg('beforeId', () => ID, 'For the next page: the last id of this one.') beforeId?: string,
+    @AfterIdArg() after?: number,
     @OptionalArg('budgetId', () => ID, 'Only those about this budget.') budgetId?: string,
     @OptionalArg('ruleId', () => ID, 'Only those of this rule.') ruleId?: string,
   ): Promise<AlertType[]> {
     const query = {
       first,
-      beforeId: optionalIdFrom(beforeId),
+      beforeId: after,
       budgetId: optionalIdFrom(budgetId),
       ruleId: optionalIdFrom(ruleId),
     };

@@ -10,8 +10,8 @@ import {
 import { labelNames, memberLabels } from '@tokentab/orgs';
 import { notFound, type Tenant } from '@tokentab/platform';
 import { ADMINS, READERS } from '../../access';
+import { idFrom, optionalIdFrom } from '../../ids';
 import { Allow, CurrentCall } from '../allow';
-import { idFrom, optionalIdFrom } from '../arguments';
 import type { Call } from '../call';
 import { Arg, IdArg, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';

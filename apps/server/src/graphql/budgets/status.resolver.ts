@@ -1,8 +1,8 @@
 import { ID, Parent, Resolver } from '@nestjs/graphql';
 import { budgetStatus } from '@tokentab/budgets';
 import { READERS } from '../../access';
+import { optionalIdFrom } from '../../ids';
 import { Allow, CurrentCall } from '../allow';
-import { optionalIdFrom } from '../arguments';
 import type { Call } from '../call';
 import { CountArg, OptionalArg, Reads } from '../fields';
 import { LocalDay } from '../scalars';

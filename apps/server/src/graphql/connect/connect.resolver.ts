@@ -1,16 +1,14 @@
 import { ObjectType, Parent, ResolveField, Resolver } from '@nestjs/graphql';
-import { type Org, readerOfEveryone } from '@tokentab/orgs';
+import { ALWAYS, type Org, readerOfEveryone } from '@tokentab/orgs';
 import { Refusal } from '@tokentab/platform';
 import { totalSpend } from '@tokentab/reports';
-import { claudeCodeEnv } from '@tokentab/telemetry';
 import { ADMINS, READERS } from '../../access';
+import { clientSetup } from '../../client-setup';
 import { Services } from '../../services';
 import { Allow, CurrentCall } from '../allow';
 import type { Call } from '../call';
 import { Arg, Has, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';
-
-const EVER = { from: '1970-01-01', to: '9999-12-31' };
 
 @ObjectType('ClientSetup', { description: 'Two ways to make Claude Code send its telemetry here.' })
 class ClientSetupType {
@@ -32,7 +30,9 @@ export class ConnectResolver {
 
   @Reads(() => Boolean, "Whether anyone's request has been counted yet, on any day.")
   async hasRequests(@CurrentCall() call: Call): Promise<boolean> {
-    const { requests } = await call.read((tenant) => totalSpend(readerOfEveryone(tenant), EVER));
+    const { requests } = await call.read((tenant) =>
+      totalSpend(readerOfEveryone(tenant), ALWAYS, ['requests']),
+    );
     return requests > 0;
   }
 
@@ -45,10 +45,6 @@ export class ConnectResolver {
     // It goes into a command and a header as it is.
     if (!/^[\w-]{1,200}$/.test(ingestKey))
       throw new Refusal('BAD_USER_INPUT', 'ingestKey can hold only letters, digits, "_" and "-".');
-    const endpoint = this.services.publicUrl;
-    return {
-      settingsJson: JSON.stringify({ env: claudeCodeEnv({ endpoint, ingestKey }) }, null, 2),
-      command: `tokentab setup --write --url ${endpoint} --key ${ingestKey}`,
-    };
+    return clientSetup(this.services.publicUrl, ingestKey);
   }
 }

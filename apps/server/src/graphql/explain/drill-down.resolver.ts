@@ -11,8 +11,8 @@ import {
 } from '@tokentab/reports';
 import type { Category } from '@tokentab/telemetry';
 import { READERS } from '../../access';
+import { idFrom } from '../../ids';
 import { Allow, CurrentCall } from '../allow';
-import { idFrom } from '../arguments';
 import type { Call } from '../call';
 import { CategoryEnum } from '../enums';
 import { Arg, CountArg, OptionalArg, Reads } from '../fields';

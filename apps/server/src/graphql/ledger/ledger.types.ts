@@ -14,7 +14,7 @@ const RefusalCauseEnum = describedEnum<RefusalCause>('RefusalCause', 'Why teleme
   TOO_MANY_NAMES: "Some records brought a member, model or source past the day's limit on new ones.",
 });
 
-@ObjectType('RefusedExports', { description: "Telemetry that was refused. Clients don't send it again." })
+@ObjectType('RefusedExports', { description: 'Telemetry that was refused, which its client then drops.' })
 export class RefusedExportsType {
   @Has(() => ID, 'The key that it came under.') keyId!: number;
   @Has(() => String, "That key's name.") keyName!: string;

@@ -35,7 +35,7 @@ export class VerifyResolver {
     @OptionalArg('from', () => LocalDay, 'The first day to check. The first of all, if left out.')
     from?: string,
   ): Promise<RollupCheckType> {
-    return call.read((tenant) => checkRollups(tenant, from ?? undefined));
+    return call.read((tenant) => checkRollups(tenant, from));
   }
 
   @Mutation(() => Boolean, { description: "Replaces one day's rollups with the sums of its requests." })

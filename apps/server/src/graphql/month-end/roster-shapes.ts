@@ -8,7 +8,7 @@ import {
 } from '@tokentab/orgs';
 import { checkedName, type DayRange, Refusal } from '@tokentab/platform';
 import { PLANS } from '@tokentab/pricing';
-import { idFrom } from '../arguments';
+import { idFrom } from '../../ids';
 import type { RosterOutcomeType, RosterPeriodType, RosterRowInput } from './roster.types';
 
 /** In the API, an open end is null. */

@@ -3,8 +3,8 @@ import { changeRoster } from '@tokentab/ledger';
 import { listMembers, loadRoster, orgOf } from '@tokentab/orgs';
 import { dayAt } from '@tokentab/platform';
 import { ADMINS, OVERSEERS } from '../../access';
+import { idFrom } from '../../ids';
 import { Allow, CurrentCall } from '../allow';
-import { idFrom } from '../arguments';
 import type { Call } from '../call';
 import { Arg, OptionalArg, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';
@@ -53,6 +53,7 @@ export class RosterResolver {
     @Arg('input', () => EditRosterInput, 'The changes.') { rows, ...options }: EditRosterInput,
   ): Promise<RosterOutcomeType> {
     const checked = rows.map(rowFrom);
+    if (options.dryRun) call.change = undefined;
     return outcomeOf(await call.write((tenant) => changeRoster(tenant, checked, options)), options.dryRun);
   }
 }

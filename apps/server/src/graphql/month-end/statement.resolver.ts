@@ -78,8 +78,11 @@ export class StatementResolver {
     return (await totalsOf(call, statement)).total;
   }
 
-  @Reads(() => StatementAmountsType, TOTALS.adjustment)
-  async adjustment(@CurrentCall() call: Call, @Parent() statement: Disclosed): Promise<StatementAmountsType> {
+  @Reads(() => StatementAmountsType, TOTALS.adjustment, { nullable: true })
+  async adjustment(
+    @CurrentCall() call: Call,
+    @Parent() statement: Disclosed,
+  ): Promise<StatementAmountsType | null> {
     return (await totalsOf(call, statement)).adjustment;
   }
 

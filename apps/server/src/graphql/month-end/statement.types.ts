@@ -43,7 +43,8 @@ export class StatementAmountsType {
 
 export const TOTALS = {
   total: 'All of it, adjustments included.',
-  adjustment: 'The part of `total` that corrects closed months.',
+  adjustment:
+    'The part of `total` that corrects closed months. In aggregate-only mode, null where that is too few people in some team.',
   adjustedMonths: 'The closed months that it corrects, as YYYY-MM.',
 };
 
@@ -57,7 +58,7 @@ export class StatementRowType {
   @Has(() => Boolean, 'Whether it holds the teams that are too small to show under aggregate-only privacy.')
   other!: boolean;
   @Has(() => StatementAmountsType, TOTALS.total) total!: StatementAmountsType;
-  @Has(() => StatementAmountsType, TOTALS.adjustment) adjustment!: StatementAmountsType;
+  @MayHave(() => StatementAmountsType, TOTALS.adjustment) adjustment!: StatementAmountsType | null;
   @Has(() => [String], TOTALS.adjustedMonths) adjustedMonths!: string[];
 }
 

@@ -16,10 +16,10 @@ import {
   withActors,
 } from '@tokentab/orgs';
 import { ADMINS, credentialOf, READERS } from '../../access';
+import { optionalIdFrom } from '../../ids';
 import { Services } from '../../services';
 import { signInUrl } from '../../sign-in/routes';
 import { Allow, CurrentCall } from '../allow';
-import { optionalIdFrom } from '../arguments';
 import type { Call } from '../call';
 import { Arg, CountArg, IdArg, OptionalArg, Reads } from '../fields';
 import { readCost } from '../limits';
@@ -73,7 +73,7 @@ export class SignInResolver {
 
   @Mutation(() => AccountType, {
     description:
-      'Sets what a person may do once signed in. It holds at once, for browsers that are signed in too.',
+      'Sets what a person may do once signed in. It holds within five seconds, for browsers that are signed in too.',
   })
   async setRole(
     @CurrentCall() call: Call,

@@ -7,13 +7,12 @@ import type { Call } from '../call';
 import { Arg, CountArg, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';
 import { LocalDay } from '../scalars';
+import { filterFrom, SpendFilterInput } from './filter';
 import { SelectedParts } from './selected-parts';
 import {
   BreakdownType,
   DimensionEnum,
-  filterFrom,
   IntervalEnum,
-  SpendFilterInput,
   SpendReportType,
   SpendType,
   SplitTrendType,

@@ -1,10 +1,6 @@
-import { type ComplexityEstimator, Field, Float, ID, InputType, ObjectType } from '@nestjs/graphql';
-import type { BillingMode } from '@tokentab/orgs';
+import { type ComplexityEstimator, Field, Float, ObjectType } from '@nestjs/graphql';
 import type { Period } from '@tokentab/platform';
-import { checkRange, type Dimension, type SpendFilter } from '@tokentab/reports';
-import type { Category } from '@tokentab/telemetry';
-import { idFrom } from '../arguments';
-import { BillingModeEnum, CategoryEnum } from '../enums';
+import type { Dimension, SpendFilter } from '@tokentab/reports';
 import { describedEnum, Has, MayHave } from '../fields';
 import { Count, LocalDay, Usd } from '../scalars';
 
@@ -32,46 +28,6 @@ export const DimensionEnum = describedEnum<Dimension>('Dimension', 'What spend c
   SKILL: 'The key is the skill that was active.',
   SUBAGENT_TYPE: "The key is the subagent's type. Narration has that of the narrated agent.",
 });
-
-@InputType('SpendFilter', {
-  description: 'Both days are included. A list that is left out takes everything, and an empty one nothing.',
-})
-export class SpendFilterInput {
-  @Has(() => LocalDay, 'The first day.') from!: string;
-  @Has(() => LocalDay, 'The last day, at most 3,660 days on.') to!: string;
-  @MayHave(() => [ID], 'Only these members.') memberIds?: string[];
-  @MayHave(() => [CategoryEnum], 'Only these categories.') categories?: Category[];
-  @MayHave(() => [ID], 'Only these teams.') teamIds?: string[];
-  @MayHave(() => [ID], 'Only these cost centres.') costCenterIds?: string[];
-  @MayHave(() => [BillingModeEnum], 'Only these billing modes.') billingModes?: BillingMode[];
-  @MayHave(() => [String], 'Only these models, in any spelling.') models?: string[];
-  @MayHave(() => [String], 'Only these raw sources.') sources?: string[];
-  @MayHave(() => [String], 'Only these client versions.') clientVersions?: string[];
-  @MayHave(() => [String], 'Only these coding agents.') codingAgents?: string[];
-  @MayHave(() => [String], 'Only these repositories.') repositories?: string[];
-  @MayHave(() => [String], 'Only these skills.') skills?: string[];
-  @MayHave(() => [String], 'Only subagents of these types, with their narration.') subagentTypes?: string[];
-  @MayHave(() => [ID], 'Only these sessions, by their ids here.') sessionIds?: string[];
-  @MayHave(() => [String], "Only these sessions, by the client's ids.") clientSessionIds?: string[];
-  @MayHave(() => [String], 'Only these agents, with their narration.') agentIds?: string[];
-}
-
-export function filterFrom({
-  memberIds,
-  teamIds,
-  costCenterIds,
-  sessionIds,
-  ...rest
-}: SpendFilterInput): SpendFilter {
-  checkRange(rest);
-  return {
-    ...rest,
-    memberIds: memberIds?.map(idFrom),
-    teamIds: teamIds?.map(idFrom),
-    costCenterIds: costCenterIds?.map(idFrom),
-    sessionIds: sessionIds?.map(idFrom),
-  };
-}
 
 @ObjectType('Share', {
   description:

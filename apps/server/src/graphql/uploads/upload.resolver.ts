@@ -1,10 +1,9 @@
-import { ID, Resolver } from '@nestjs/graphql';
+import { Resolver } from '@nestjs/graphql';
 import { findUpload, listUploads } from '@tokentab/ledger';
 import { OVERSEERS } from '../../access';
 import { Allow, CurrentCall } from '../allow';
-import { idFrom } from '../arguments';
 import type { Call } from '../call';
-import { CountArg, IdArg, OptionalArg, Reads } from '../fields';
+import { AfterIdArg, CountArg, IdArg, Reads } from '../fields';
 import { OrgType } from '../orgs/org.types';
 import { UploadType } from './upload.types';
 
@@ -17,9 +16,9 @@ export class UploadResolver {
   uploads(
     @CurrentCall() call: Call,
     @CountArg('first', 50, 1000) first: number,
-    @OptionalArg('after', () => ID, 'The last id of the page before.') after?: string,
+    @AfterIdArg() after?: number,
   ): Promise<UploadType[]> {
-    return call.read((tenant) => listUploads(tenant, first, after === undefined ? undefined : idFrom(after)));
+    return call.read((tenant) => listUploads(tenant, first, after));
   }
 
   @Reads(() => UploadType, 'One upload, or null if there is none with this id.', { nullable: true })

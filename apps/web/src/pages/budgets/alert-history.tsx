@@ -11,7 +11,7 @@ const POLL_MS = 5000;
 
 const ALERTS = graphql(`
   query Alerts($first: Int!, $beforeId: ID, $budgetId: ID) {
-    org { alerts(first: $first, beforeId: $beforeId, budgetId: $budgetId) {
+    org { alerts(first: $first, after: $beforeId, budgetId: $budgetId) {
       id title createdAt action path moreLines withheldLines
       lines { label text } facts { label text }
       deliveryCounts { delivered pending failed } deliveries { destinationName state lastError }

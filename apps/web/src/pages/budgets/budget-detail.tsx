@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { graphql, mutate, useApi } from '../../api';
 import { addDays, count, dayRange, isDay, money } from '../../format';
 import { useParam, useViewer } from '../../state';
-import { ActionButton, Button, Card, Empty, FormButton, Loaded, Meter, Table } from '../../ui';
+import { ActionButton, Button, Card, ConfirmButton, Empty, Loaded, Meter, Table } from '../../ui';
 import { type Budget, describe, isOnEach } from './budget';
 import { BudgetForm } from './budget-form';
 import { BurnDown, STANDING } from './burn-down';
@@ -123,15 +123,9 @@ function Controls({ budget }: { budget: Budget }): ReactNode {
     <>
       <BudgetForm budget={budget} />
       <ActionButton label={paused ? 'Resume' : 'Pause'} act={() => mutate(PAUSE, { id, paused: !paused })} />
-      <FormButton
-        label="Delete"
-        title={`Delete ${name}`}
-        kind="plain"
-        danger
-        onSubmit={() => mutate(DELETE, { id })}
-      >
+      <ConfirmButton label="Delete" title={`Delete ${name}`} onSubmit={() => mutate(DELETE, { id })}>
         <p>The rules that watch its forecast go with it. Its alerts stay in the history.</p>
-      </FormButton>
+      </ConfirmButton>
     </>
   );
 }

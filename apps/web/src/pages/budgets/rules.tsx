@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { graphql, mutate, useApi } from '../../api';
 import { useViewer } from '../../state';
-import { ActionButton, Badge, Card, FormButton, Loaded, Table } from '../../ui';
+import { ActionButton, Badge, Card, ConfirmButton, Loaded, Table } from '../../ui';
 import { describeRule, KINDS, type RuleKind, RULES } from './rule';
 import { RuleForm } from './rule-form';
 
@@ -48,15 +48,13 @@ export function Rules(): ReactNode {
                       label={rule.paused ? 'Resume' : 'Pause'}
                       act={() => mutate(PAUSE, { id: rule.id, paused: !rule.paused })}
                     />
-                    <FormButton
+                    <ConfirmButton
                       label="Delete"
                       title="Delete this rule"
-                      kind="plain"
-                      danger
                       onSubmit={() => mutate(DELETE, { id: rule.id })}
                     >
                       <p>Its alerts stay in the history.</p>
-                    </FormButton>
+                    </ConfirmButton>
                   </div>
                 ),
               },

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { graphql, reloadAll, useApi } from '../../api';
-import { plural } from '../../format';
+import { plural, refusedNoun } from '../../format';
 import { useViewer } from '../../state';
 import { Notice, Problem } from '../../ui';
 
@@ -49,7 +49,7 @@ export function Arrival(): ReactNode {
         <Notice
           key={keyName + cause}
           tone="warn"
-          title={`Refused today: ${plural(count, cause === 'BAD_RECORDS' ? 'record' : 'export')} under "${keyName}"`}
+          title={`Refused today: ${plural(count, refusedNoun(cause))} under "${keyName}"`}
         >
           {lastMessage}
         </Notice>

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { graphql, useApi } from '../../api';
-import { type DayRange, plural, words } from '../../format';
+import { type DayRange, plural, refusedNoun, words } from '../../format';
 import { Card, Loaded, Table } from '../../ui';
 
 const REFUSALS = graphql(`
   query Refusals($from: Date!, $to: Date!) { org { refusedExports(from: $from, to: $to) { keyName cause count lastMessage } } }
 `);
-const OF_RECORDS = ['BAD_RECORDS', 'TOO_MANY_NAMES'];
 
 export function Refusals({ range }: { range: DayRange }): ReactNode {
   const query = useApi(REFUSALS, range);
@@ -32,7 +31,7 @@ export function Refusals({ range }: { range: DayRange }): ReactNode {
               {
                 name: 'Refused',
                 numeric: true,
-                cell: ({ cause, count }) => plural(count, OF_RECORDS.includes(cause) ? 'record' : 'export'),
+                cell: ({ cause, count }) => plural(count, refusedNoun(cause)),
               },
             ]}
           />

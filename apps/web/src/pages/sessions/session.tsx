@@ -1,17 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { useApi } from '../../api';
-import {
-  count,
-  dayRange,
-  DEFINITIONS,
-  duration,
-  moment,
-  money,
-  NO_FIGURE,
-  percent,
-  plural,
-} from '../../format';
+import { count, dayRange, DEFINITIONS, moment, money, percent, plural, sessionLength } from '../../format';
 import { useFilter, useViewer } from '../../state';
 import { Button, Card, DownloadLink, Empty, Figure, Figures, Loaded, Notice, Page } from '../../ui';
 import { REQUESTS, SESSION, type Session } from './queries';
@@ -85,11 +75,7 @@ function SessionFigures({ session: { spend, times } }: { session: Session }): Re
       >
         {paid.map(([name, cost]) => `${paid.length > 1 ? money(cost) : 'All'} ${name}`).join(', ')}
       </Figure>
-      <Figure
-        name="Length"
-        means={DEFINITIONS.sessionLength}
-        value={times ? duration(Date.parse(times.lastAt) - Date.parse(times.firstAt)) : NO_FIGURE}
-      />
+      <Figure name="Length" means={DEFINITIONS.sessionLength} value={sessionLength(times)} />
       <Figure name="Requests" means={DEFINITIONS.requests} value={count(spend.requests)}>
         {count(narration.requests)} of them narration
       </Figure>

@@ -2,7 +2,16 @@ import type { ReactNode } from 'react';
 import { graphql, mutate, type Schema, useApi } from '../../api';
 import { moment, words } from '../../format';
 import { useViewer } from '../../state';
-import { ActionButton, Card, type Fields, FormButton, Loaded, Table, TextField } from '../../ui';
+import {
+  ActionButton,
+  Card,
+  ConfirmButton,
+  type Fields,
+  FormButton,
+  Loaded,
+  Table,
+  TextField,
+} from '../../ui';
 import { RoleFields } from './role-fields';
 import { SecretButton } from './secret-button';
 
@@ -74,15 +83,13 @@ function Roles(): ReactNode {
                 name: '',
                 cell: ({ member: { email, label } }) =>
                   email && (
-                    <FormButton
+                    <ConfirmButton
                       label="Take away"
                       title={`Take the role from ${label}`}
-                      kind="plain"
-                      danger
                       onSubmit={() => mutate(SET_ROLE, { email, role: 'MEMBER' })}
                     >
                       <p>They then see their own spend alone, also where they are signed in now.</p>
-                    </FormButton>
+                    </ConfirmButton>
                   ),
               },
             ]}

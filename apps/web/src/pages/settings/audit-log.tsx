@@ -6,7 +6,7 @@ import { Card, Loaded, Pager, Table, useBefore } from '../../ui';
 
 const PAGE_SIZE = 50;
 const LOG = graphql(`
-  query AuditLog($first: Int!, $before: ID) { org { auditLog(first: $first, before: $before) { id at actor action details } } }
+  query AuditLog($first: Int!, $before: ID) { org { auditLog(first: $first, after: $before) { id at actor action details } } }
 `);
 
 /** Each value that was given, with its name. */

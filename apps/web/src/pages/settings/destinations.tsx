@@ -7,6 +7,7 @@ import {
   ActionButton,
   Badge,
   Card,
+  ConfirmButton,
   type Fields,
   FormButton,
   Loaded,
@@ -184,15 +185,9 @@ function Controls({ destination }: { destination: Destination }): ReactNode {
       >
         <DestinationFields of={destination} />
       </FormButton>
-      <FormButton
-        label="Delete"
-        title={`Delete ${name}`}
-        kind="plain"
-        danger
-        onSubmit={() => mutate(DELETE, { id })}
-      >
+      <ConfirmButton label="Delete" title={`Delete ${name}`} onSubmit={() => mutate(DELETE, { id })}>
         <p>It is taken out of every budget and rule, and messages that wait for it are given up.</p>
-      </FormButton>
+      </ConfirmButton>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { graphql, mutate, type ResultOf, type Schema, useApi } from '../../api';
 import { moment, words } from '../../format';
 import { BillingField } from '../../parts/billing-field';
 import { useViewer } from '../../state';
-import { Badge, Card, type Fields, FormButton, Loaded, Table, TextField } from '../../ui';
+import { Badge, Card, ConfirmButton, type Fields, FormButton, Loaded, Table, TextField } from '../../ui';
 import { RoleFields } from './role-fields';
 import { SecretButton } from './secret-button';
 
@@ -143,15 +143,9 @@ function Controls({ id, name, role, defaultBillingMode }: Key): ReactNode {
           defaultValue={168}
         />
       </SecretButton>
-      <FormButton
-        label="Revoke"
-        title={`Revoke ${name}`}
-        kind="plain"
-        danger
-        onSubmit={() => mutate(REVOKE, { id })}
-      >
+      <ConfirmButton label="Revoke" title={`Revoke ${name}`} onSubmit={() => mutate(REVOKE, { id })}>
         <p>It stops working within five seconds, for good. What was sent with it stays.</p>
-      </FormButton>
+      </ConfirmButton>
     </div>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { graphql, mutate, type ResultOf, type Schema, useApi } from '../../api';
 import { useMemberSearch } from '../../parts/member-search';
 import { MemberPicker } from '../../parts/pickers';
-import { ActionButton, Badge, Card, FormButton, Loaded, Table, TextField } from '../../ui';
+import { ActionButton, Badge, Card, ConfirmButton, FormButton, Loaded, Table, TextField } from '../../ui';
 
 const MEMBERS = graphql(`
   query Members { org { members(includeMerged: true) { id label name kind erased mergedIntoId } } }
@@ -99,18 +99,12 @@ function Controls({ id, label, name, mergedIntoId }: Member): ReactNode {
       >
         <MemberPicker name="intoId" label="Count them as" hint="In history too. You can undo it." />
       </FormButton>
-      <FormButton
-        label="Erase"
-        title={`Erase ${label}`}
-        kind="plain"
-        danger
-        onSubmit={() => mutate(ERASE, { id })}
-      >
+      <ConfirmButton label="Erase" title={`Erase ${label}`} onSubmit={() => mutate(ERASE, { id })}>
         <p>
           This removes who they are from everything, for good, and revokes their keys. Their totals stay,
           without a name. It doesn't end a seat in the roster.
         </p>
-      </FormButton>
+      </ConfirmButton>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { graphql, mutate, type ResultOf, type Schema, useApi } from '../../api';
 import { openRange } from '../../format';
-import { Card, type Fields, FormButton, Loaded, MoneyField, Table, TextField } from '../../ui';
+import { Card, ConfirmButton, type Fields, FormButton, Loaded, MoneyField, Table, TextField } from '../../ui';
 
 const TERMS = graphql(`
   query ContractTerms {
@@ -68,15 +68,13 @@ export function Prices(): ReactNode {
               {
                 name: '',
                 cell: ({ id }) => (
-                  <FormButton
+                  <ConfirmButton
                     label="Remove"
                     title="Remove this term"
-                    kind="plain"
-                    danger
                     onSubmit={() => mutate(REMOVE, { id })}
                   >
                     <p>The days that it covered are priced again without it.</p>
-                  </FormButton>
+                  </ConfirmButton>
                 ),
               },
             ]}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { graphql, mutate, type ResultOf, type Schema, useApi } from '../../api';
 import { money, monthName, percent, plural, shortDay, signedMoney } from '../../format';
 import { useChoice, useViewer } from '../../state';
-import { Card, Empty, Figure, Figures, FormButton, Loaded, Notice, Table, Tabs } from '../../ui';
+import { Card, ConfirmButton, Empty, Figure, Figures, Loaded, Notice, Table, Tabs } from '../../ui';
 import { LoadInvoice } from './load-invoice';
 import { MonthStepper, useMonth } from './month';
 
@@ -68,9 +68,9 @@ function ComparisonCard(comparison: Comparison): ReactNode {
       title={SOURCES[source]}
       actions={
         isAdmin && (
-          <FormButton label="Remove" kind="plain" danger onSubmit={() => mutate(REMOVE, { month, source })}>
+          <ConfirmButton label="Remove" onSubmit={() => mutate(REMOVE, { month, source })}>
             <p>This forgets what it says about {monthName(month)}. You can load it again.</p>
-          </FormButton>
+          </ConfirmButton>
         )
       }
     >

@@ -97,8 +97,8 @@ function amountColumns({ total, adjustment, adjustedMonths }: Statement): (Colum
       name: 'Of which adjustment',
       means: MEANS.adjustment,
       numeric: true,
-      cell: (row) => signedMoney(row.adjustment.cash),
-      total: signedMoney(adjustment.cash),
+      cell: (row) => signedMoney(row.adjustment?.cash),
+      total: signedMoney(adjustment?.cash),
     },
     column('Subscription value', 'subscriptionValue', DEFINITIONS.subscriptionValue),
     Number(total.unknownBilling) !== 0 &&

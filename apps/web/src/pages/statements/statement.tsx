@@ -100,7 +100,7 @@ function Amounts({ month }: { month: string }): ReactNode {
             <Figures>
               <Figure name="Cash to book" means={MEANS.cash} value={money(total.cash)}>
                 {adjustedMonths.length > 0 &&
-                  `With ${signedMoney(adjustment.cash)} for ${adjustedMonths.map(monthName).join(', ')}`}
+                  `With ${adjustment ? signedMoney(adjustment.cash) : 'an adjustment'} for ${adjustedMonths.map(monthName).join(', ')}`}
               </Figure>
               <Figure name="Seat fees" means={MEANS.seatFee} value={money(total.seatFee)} />
               <Figure name="Billed by the token" means={MEANS.tokenBilled} value={money(total.tokenBilled)} />

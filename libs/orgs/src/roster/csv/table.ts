@@ -36,7 +36,7 @@ function columnOf(heading: string): Column | undefined {
 
 /** The rows under the first line that has an `email` heading. They are numbered as a spreadsheet shows them. */
 export function readTable(text: string, problems: string[]): Table {
-  const lines = text.split(/\r*\n|\r/);
+  const lines = text.split(/\r{0,2}\n|\r/);
   const { index, separator } = findHeader(lines);
   const { data, errors } = Papa.parse<string[]>(lines.slice(index).join('\n'), {
     delimiter: separator,

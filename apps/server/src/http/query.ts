@@ -2,7 +2,7 @@ import { isDay, Refusal } from '@tokentab/platform';
 import { checkRange, type Narrowing, type SpendFilter } from '@tokentab/reports';
 import { CATEGORIES } from '@tokentab/telemetry';
 import { z, type ZodType } from 'zod';
-import { idFrom } from '../graphql/arguments';
+import { idFrom } from '../ids';
 
 const text = z.string().refine((value) => !value.includes('\0'), 'must not hold a NUL character');
 const id = z.string().regex(/^\d+$/, 'must be one id; repeat the parameter for more').transform(idFrom);
@@ -14,6 +14,10 @@ export function oneOf<const Value extends string>(values: readonly Value[]): Zod
   const message = `must be one of ${values.join(', ')}`;
   return z.string(message).toUpperCase().pipe(z.enum(values, message));
 }
+
+export const flag = z
+  .stringbool({ truthy: ['', 'true', '1', 'yes'], error: 'must be true or false' })
+  .default(false);
 
 const listOf = <Item>(item: ZodType<Item>): z.ZodOptional<ZodType<Item[]>> =>
   z.preprocess((given) => [given].flat(), z.array(item)).optional();
@@ -37,12 +41,12 @@ const NARROWINGS = {
   subagentTypes: listOf(text),
 } satisfies Record<Narrowing, unknown>;
 
-/** A misspelt filter is refused: ignoring it would give a file of the wrong spend. */
+/** A misspelt parameter is refused. Ignored, a filter would give the wrong spend, and a dry run be a real one. */
 export function checkedQuery<Shape extends z.ZodRawShape>(
   query: unknown,
   shape: Shape,
 ): z.output<z.ZodObject<Shape>> {
-  const { data, error } = z.strictObject(shape).safeParse(query);
+  const { data, error } = z.strictObject(shape).safeParse({ ...(query as object) });
   if (!error) return data;
   const problems = error.issues.map((issue) =>
     issue.code === 'unrecognized_keys'

@@ -1,3 +1,0 @@
-import { UploadResolver } from './upload.resolver';
-
-export const UPLOAD_RESOLVERS = [UploadResolver];
