@@ -13,6 +13,6 @@ export async function countDeliveries(database: Database): Promise<DeliveryCount
     SELECT count(*) FILTER (WHERE state = 'PENDING' AND attempts = 0)::int AS waiting,
       count(*) FILTER (WHERE state = 'PENDING' AND attempts > 0)::int AS retrying,
       count(*) FILTER (WHERE state = 'FAILED')::int AS failed
-    FROM deliveries WHERE state IN ('PENDING', 'FAILED')`);
+    FROM deliveries WHERE delivered_at IS NULL`);
   return counts as DeliveryCounts;
 }

@@ -491,9 +491,9 @@ CREATE TABLE "deliveries" (
 CREATE INDEX "access_keys_org_id_idx" ON "access_keys"("org_id");
 CREATE INDEX "key_secrets_org_id_key_id_idx" ON "key_secrets"("org_id", "key_id");
 CREATE INDEX "members_org_id_merged_into_id_idx" ON "members"("org_id", "merged_into_id");
-CREATE UNIQUE INDEX "members_org_id_kind_handle_key" ON "members"("org_id", "kind", "handle");
+CREATE UNIQUE INDEX "members_org_id_handle_kind_key" ON "members"("org_id", "handle", "kind");
 CREATE UNIQUE INDEX "identities_org_id_fingerprint_key" ON "identities"("org_id", "fingerprint");
-CREATE UNIQUE INDEX "labels_org_id_kind_key_key" ON "labels"("org_id", "kind", "key");
+CREATE UNIQUE INDEX "labels_org_id_key_kind_key" ON "labels"("org_id", "key", "kind");
 CREATE INDEX "inbox_org_id_lane_id_idx" ON "inbox"("org_id", "lane", "id");
 CREATE INDEX "uploads_org_id_id_idx" ON "uploads"("org_id", "id");
 CREATE UNIQUE INDEX "sources_org_id_source_key" ON "sources"("org_id", "source");
@@ -513,7 +513,7 @@ CREATE INDEX "alert_rules_org_id_idx" ON "alert_rules"("org_id");
 CREATE UNIQUE INDEX "alerts_rule_id_period_subject_threshold_limit_key" ON "alerts"("rule_id", "period", "subject", "threshold", "limit");
 CREATE INDEX "alert_messages_org_id_id_idx" ON "alert_messages"("org_id", "id");
 CREATE INDEX "destinations_org_id_idx" ON "destinations"("org_id");
-CREATE INDEX "deliveries_state_destination_id_id_idx" ON "deliveries"("state", "destination_id", "id");
+CREATE INDEX "deliveries_delivered_at_destination_id_id_idx" ON "deliveries"("delivered_at", "destination_id", "id");
 CREATE INDEX "deliveries_message_id_idx" ON "deliveries"("message_id");
 
 -- A batch is read once, so compressing it would only cost time. Dead rows slow every claim: vacuum early.

@@ -10,10 +10,10 @@ CREATE TABLE "seen_names" (
     "day" DATE NOT NULL,
     "ordinal" INTEGER NOT NULL,
 
-    CONSTRAINT "seen_names_pkey" PRIMARY KEY ("org_id","kind","hash")
+    CONSTRAINT "seen_names_pkey" PRIMARY KEY ("org_id","hash","kind")
 );
 
-CREATE INDEX "seen_names_day_org_id_kind_ordinal_idx" ON "seen_names"("day", "org_id", "kind", "ordinal");
+CREATE INDEX "seen_names_day_org_id_ordinal_idx" ON "seen_names"("day", "org_id", "ordinal");
 
 CALL confine_to_tenant('seen_names');
 CALL open_to_service('seen_names', 'SELECT');

@@ -2,6 +2,7 @@ import { type Database, type Rows, type Tenant, type Transaction } from '@tokent
 import type { SlackSetup } from './credentials';
 import { prepare, type Send } from './envelope';
 import type { Outcome } from './outcome';
+import { PENDING } from './pending';
 import { POST_TIMEOUT_MS } from './post';
 
 export const DELIVERY_QUEUE = 'deliveries';
@@ -42,7 +43,7 @@ export async function deliverNext(
 export async function waitingOutboxes(tx: Transaction, orgId?: number): Promise<Outbox[]> {
   const outboxes = await tx.delivery.groupBy({
     by: ['orgId', 'destinationId'],
-    where: { orgId, state: 'PENDING' },
+    where: { orgId, ...PENDING },
   });
   return outboxes;
 }
@@ -54,7 +55,7 @@ async function claim(tenant: Tenant, setup: SlackSetup, destinationId: number): 
     WHERE org_id = ${orgId} AND id = ${destinationId} AND (not_before IS NULL OR not_before <= now()) FOR UPDATE`;
   if (free === 0) return undefined;
   const destination = await tx.destination.findUniqueOrThrow({ where: { orgId, id: destinationId } });
-  const waiting = { orgId, destinationId, state: 'PENDING' } as const;
+  const waiting = { orgId, destinationId, ...PENDING };
   if (destination.deadReason !== null) {
     await tx.delivery.updateMany({
       where: waiting,

@@ -1,5 +1,6 @@
 import { checkedName, lockFor, notFound, Refusal, type Rows, type Tenant } from '@tokentab/platform';
 import { type Credentials, sealedFor, type SlackSetup } from './credentials';
+import { PENDING } from './pending';
 
 export interface Destination extends Omit<Rows.Destination, 'sealedSecret'> {
   state: 'UNTRIED' | 'WORKING' | 'RETRYING' | 'DEAD';
@@ -74,7 +75,7 @@ export async function listDestinations({ orgId, tx }: Tenant, id?: number): Prom
   });
   const waiting = await tx.delivery.groupBy({
     by: ['destinationId'],
-    where: { orgId, state: 'PENDING' },
+    where: { orgId, ...PENDING },
     _count: true,
   });
   return rows.map((row) => ({

@@ -12,7 +12,7 @@ export async function tryInbox(database: Database): Promise<void> {
   await database.express('INSERT INTO inbox SELECT * FROM inbox WHERE false');
 }
 
-/** Of all organisations. It asks once for each, so a long inbox doesn't slow it. */
+/** Of all organisations. */
 export async function inboxState(database: Database): Promise<InboxState> {
   const waited = (lane: string): string => `coalesce(extract(epoch FROM now() - min(
     (SELECT received_at FROM inbox WHERE org_id = orgs.id AND lane = '${lane}' ORDER BY id LIMIT 1))), 0)::float8`;

@@ -21,12 +21,14 @@ export async function registerNames(
     `WITH offered AS (
        SELECT kind, hashtext(lower(text)) AS hash, array_agg(position::int - 1) AS positions
        FROM unnest($2::"NameKind"[], $3::text[]) WITH ORDINALITY AS name (kind, text, position) GROUP BY 1, 2),
+     kinds AS MATERIALIZED (
+       SELECT kind, ($5::jsonb ->> kind::text)::int AS room, coalesce((
+         SELECT ordinal FROM seen_names WHERE day = $4 AND org_id = $1 AND kind = named.kind
+         ORDER BY ordinal DESC LIMIT 1), 0) AS taken
+       FROM (SELECT DISTINCT kind FROM offered) named),
      unknown AS (
-       SELECT *, ($5::jsonb ->> kind::text)::int AS room,
-         row_number() OVER (PARTITION BY kind ORDER BY positions[1]) + coalesce((
-           SELECT ordinal FROM seen_names WHERE day = $4 AND org_id = $1 AND kind = offered.kind
-           ORDER BY ordinal DESC LIMIT 1), 0) AS ordinal
-       FROM offered
+       SELECT *, taken + row_number() OVER (PARTITION BY kind ORDER BY positions[1]) AS ordinal
+       FROM offered JOIN kinds USING (kind)
        WHERE (SELECT true FROM seen_names WHERE org_id = $1 AND kind = offered.kind AND hash = offered.hash) IS NULL),
      noted AS (
        INSERT INTO seen_names (org_id, kind, hash, day, ordinal)
