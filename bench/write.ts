@@ -7,7 +7,7 @@ import { readExport } from '@tokentab/telemetry';
 import pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import { Fleet } from './fleet';
-import { median, metered, ownCpuMicros, treeCpuMicros, until } from './measure';
+import { median, metered, ownCpuMicros, peakMegabytes, treeCpuMicros, until } from './measure';
 import { figure, verdict } from './report';
 import { Stage } from './stage';
 
@@ -93,6 +93,7 @@ export function benchWrite(): Promise<void> {
       '×',
       { atMost: 4 },
     );
+    verdict("the worker's peak memory", peakMegabytes(worker.pid), 'MB', { atMost: 400 });
   });
 }
 

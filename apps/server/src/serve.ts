@@ -11,8 +11,8 @@ const STOP_TIMEOUT_MS = 25_000;
 
 /** Runs the service until it is told to stop. */
 export async function serve(env: NodeJS.ProcessEnv, { demo = false } = {}): Promise<void> {
-  tuneHeap();
   const settings = readSettings(env);
+  tuneHeap(settings.ROLES);
   if (demo) checkDemoCanRun(settings);
   const server = await startServer(settings);
   const { services, grpcUrl, firstOrg, stop } = server;

@@ -13,11 +13,11 @@ export async function loadClassifier(tenant: Tenant): Promise<(profile: Profile)
     return mapped.get(profile.source) ?? mapped.get(stemOf(profile.source)) ?? category;
   };
 
-  const categories = new Map<string, Category>();
+  // Equal profiles of a batch are one object.
+  const categories = new Map<Profile, Category>();
   return (profile) => {
-    const key = `${profile.codingAgent} ${profile.source ?? ''}`;
-    let category = categories.get(key);
-    if (!category) categories.set(key, (category = classify(profile)));
+    let category = categories.get(profile);
+    if (!category) categories.set(profile, (category = classify(profile)));
     return category;
   };
 }

@@ -27,14 +27,14 @@ export async function writeRequests(tenant: Tenant, requests: Placed<RequestReco
     record: request.record,
     identity: request.identity,
     sessionId: request.sessionId,
-
+    profile: profileOf(request.record.profile),
     decided: decide(observedOf(request), facts),
   }));
 
   const columns: Columns<(typeof rows)[number]> = {
     identity_id: ['int', ({ identity }) => identity.id],
-    profile_id: ['int', ({ record }) => profileOf(record.profile).id],
-    source_id: ['int', ({ record }) => profileOf(record.profile).sourceId],
+    profile_id: ['int', ({ profile }) => profile.id],
+    source_id: ['int', ({ profile }) => profile.sourceId],
     session_id: ['int', ({ sessionId }) => sessionId],
     agent_id: ['text', ({ record }) => record.agentId ?? ''],
     input_tokens: ['int', ({ record }) => record.inputTokens],
