@@ -33,10 +33,22 @@ export async function provideServiceRole(client: pg.Client): Promise<string> {
       return client.query('ROLLBACK TO role');
     });
   }
-  await client.query(`
-    GRANT USAGE ON SCHEMA public TO ${role};
-    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO ${role};
-    REVOKE ALL ON _prisma_migrations FROM ${role};
-    GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO ${role}`);
+  await grantWhatIsMissing(client, name);
   return name;
+}
+
+/** A grant rewrites the table's row in the catalogue, and fails where a running worker changes that row too. */
+async function grantWhatIsMissing(client: pg.Client, role: string): Promise<void> {
+  const { rows } = await client.query<{ statement: string }>(
+    `SELECT format('GRANT USAGE ON SCHEMA public TO %I', $1::name) AS statement
+     WHERE NOT has_schema_privilege($1::name, 'public', 'USAGE')
+     UNION ALL
+     SELECT format('GRANT %s ON public.%I TO %I', privilege, relname, $1::name)
+     FROM pg_class, unnest(CASE relkind WHEN 'S' THEN '{USAGE}' ELSE '{SELECT,INSERT,UPDATE,DELETE}' END::text[]) privilege
+     WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p', 'S') AND relname <> '_prisma_migrations'
+       AND NOT CASE relkind WHEN 'S' THEN has_sequence_privilege($1::name, oid, privilege)
+         ELSE has_table_privilege($1::name, oid, privilege) END`,
+    [role],
+  );
+  await client.query(rows.map(({ statement }) => statement).join(';'));
 }
