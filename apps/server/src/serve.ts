@@ -16,6 +16,12 @@ export async function serve(env: NodeJS.ProcessEnv, { demo = false } = {}): Prom
   if (demo) checkDemoCanRun(settings);
   const server = await startServer(settings);
   const { services, grpcUrl, firstOrg, stop } = server;
+  // Before it says that it listens, or a signal just after that would end it without a clean stop.
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+  // npm passes on a signal that the terminal has already sent us, and the second must not cut the stop short.
+  for (const signal of signals) process.on(signal, () => undefined);
+  const told = Promise.race(signals.map((signal) => once(process, signal)));
+
   if (firstOrg) {
     console.log(
       welcome(
@@ -30,10 +36,7 @@ export async function serve(env: NodeJS.ProcessEnv, { demo = false } = {}): Prom
   console.log(`Tokentab is listening at ${services.publicUrl}`);
   if (demo) void showDemo(server);
 
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-  // npm passes on a signal that the terminal has already sent us, and the second must not cut the stop short.
-  for (const signal of signals) process.on(signal, () => undefined);
-  await Promise.race(signals.map((signal) => once(process, signal)));
+  await told;
   services.log.info('Stopping');
   // What was acknowledged is in Postgres, so a job that hangs can be left to the next worker.
   await within(settings.SHUTDOWN_DELAY_SECONDS * 1000 + STOP_TIMEOUT_MS, stop()).catch((error: unknown) =>
