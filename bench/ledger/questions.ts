@@ -14,7 +14,7 @@ export interface Question {
   sql(range: DayRange): string;
 }
 
-/** With node:http, since fetch would add a tenth to a short report's time. */
+/** With node:http, since fetch's own work would show in a short report's time. */
 export async function askFor({ org }: Ledger, selection: string, filter: object): Promise<Json> {
   const query = `query ($filter: SpendFilter!) { org { spend(filter: $filter) { ${selection} } } }`;
   const headers = { authorization: `Bearer ${org.key}`, 'content-type': 'application/json' };

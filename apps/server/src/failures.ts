@@ -1,4 +1,5 @@
 import {
+  isOverflow,
   isOverTimeLimit,
   isPassingFault,
   type Log,
@@ -50,11 +51,11 @@ export function failureOf(error: unknown, log: Log): Failure {
     return { code: 'UNSUPPORTED', message: 'This route does not take that Content-Type.' };
   if (statusCode >= 400 && statusCode < 500) return { code: 'BAD_USER_INPUT', message };
 
-  if (isOverTimeLimit(error)) {
+  if (isOverflow(error)) {
     return {
       code: 'LIMIT_EXCEEDED',
       message:
-        'A statement ran past its time limit. Ask for less, such as fewer days, or raise MAX_STATEMENT_SECONDS.',
+        'A sum is over the limit of 9.2 billion dollars. Ask for fewer days, and look for a client that sends wrong figures.',
     };
   }
   if (!isPassingFault(error)) {
@@ -65,5 +66,9 @@ export function failureOf(error: unknown, log: Log): Failure {
     };
   }
   if (outageLines.take(log)) log.error({ error }, 'A request failed for want of the database');
-  return { code: 'UNAVAILABLE', message: 'The database is not answering. Try again.' };
+  // Not 413, which would tell the sender of a file that it must never send it again.
+  const cause = isOverTimeLimit(error)
+    ? 'A statement ran past its time limit. Try again, ask for less, or raise MAX_STATEMENT_SECONDS.'
+    : 'The database is not answering. Try again.';
+  return { code: 'UNAVAILABLE', message: cause };
 }

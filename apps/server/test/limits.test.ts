@@ -1,4 +1,4 @@
-import { Client, logs, spending } from '@tokentab/testing';
+import { Client, DAY, dev, logs, request, spending } from '@tokentab/testing';
 import { OPERATOR_TOKEN, useService } from '@tokentab/testing/service';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -13,6 +13,14 @@ const service = useService({
 
 const refused = async (org) =>
   (await org.org('refusedExports(from: "2026-12-01", to: "2026-12-31") { cause count }')).refusedExports;
+
+async function locking(table) {
+  const locker = new pg.Client(service.databaseUrl);
+  await locker.connect();
+  onTestFinished(() => locker.end());
+  await locker.query(`BEGIN; LOCK ${table}`);
+  return locker;
+}
 
 describe('new names', () => {
   const naming = (attribute, ...numbers) =>
@@ -144,12 +152,26 @@ test('of several operations, the one that runs is the one that is costed', async
   expect([await status('Cheap'), await status('Dear')]).toEqual([200, 400]);
 });
 
+test('a sum past 9.2 billion dollars is refused by name, and one below it is exact', async () => {
+  const org = await service.org();
+  // A model with no price costs what the client says: 5,000 times a million dollars, on each of two days.
+  const days = ['2026-12-09', DAY];
+  for (const [index, day] of days.entries()) {
+    const wrong = { ...dev(index + 1), model: 'unheard-of', cost_usd: 1_000_000 };
+    await org.send(logs(Array.from({ length: 5000 }, () => request(wrong, `${day}T12:00:00Z`))));
+  }
+  expect(await org.total('cost')).toEqual({ cost: '5000000000.00' });
+
+  const { errors } = await org.ask(`{ org {
+    spend(filter: { from: "${days[0]}", to: "${days[1]}" }) { total { cost } trend { start } } } }`);
+  expect(errors).toMatchObject([
+    { message: expect.stringContaining('9.2 billion dollars'), extensions: { code: 'LIMIT_EXCEEDED' } },
+  ]);
+});
+
 test("one organisation's slow reports leave the others room, and end at the time limit", async () => {
   const [org, other] = [await service.org(), await service.org()];
-  const locker = new pg.Client(service.databaseUrl);
-  await locker.connect();
-  onTestFinished(() => locker.end());
-  await locker.query('BEGIN; LOCK audit_entries');
+  const locker = await locking('audit_entries');
   const slow = '{ org { a: auditLog { __typename } b: auditLog { __typename } } }';
   const waiting = Array.from({ length: 20 }, () => org.refusal(slow));
   const blocked = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'audit_entries'::regclass";
@@ -166,4 +188,15 @@ test("one organisation's slow reports leave the others room, and end at the time
     message: expect.stringContaining('MAX_STATEMENT_SECONDS'),
     extensions: { code: 'LIMIT_EXCEEDED' },
   });
+});
+
+test('an upload that meets the time limit is told to try again, and then counts once', async () => {
+  await service.restart({ MAX_STATEMENT_SECONDS: '1' });
+  const org = await service.org();
+  const file = JSON.stringify(logs([spending(1)]));
+  const locker = await locking('uploads');
+  expect(await org.upload(file)).toMatchObject({ status: 503, code: 'UNAVAILABLE' });
+  await locker.query('COMMIT');
+  expect(await org.upload(file)).toMatchObject({ status: 200 });
+  expect(await org.total('cost')).toEqual({ cost: '1.00' });
 });

@@ -1,6 +1,6 @@
 export * from './calendar';
 export { Database, enterOrg, lockFor, type Tenant, type Transaction } from './database/database';
-export { isOverTimeLimit, isPassingFault } from './database/faults';
+export { endsTransaction, isOverflow, isOverTimeLimit, isPassingFault } from './database/faults';
 export { internRows } from './database/intern';
 export { migrate } from './database/migrate';
 export * from './database/sql';

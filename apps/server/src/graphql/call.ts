@@ -1,7 +1,7 @@
 import { ALERTS_QUEUE } from '@tokentab/budgets';
 import { LEDGER_QUEUE } from '@tokentab/ledger';
 import { type AuditedChange, type CallerReader, readerFor, recordChange } from '@tokentab/orgs';
-import { isOverTimeLimit, Refusal } from '@tokentab/platform';
+import { endsTransaction, Refusal } from '@tokentab/platform';
 import { type Caller, credentialOf } from '../access';
 import type { Services } from '../services';
 
@@ -17,8 +17,8 @@ export class Call {
   private snapshot?: Snapshot;
   private lastRead: Promise<unknown> = Promise.resolve();
   private ended = false;
-  /** It ends the snapshot, so the reads after it fail for the same cause. */
-  private overTime?: unknown;
+  /** What ended the snapshot. The reads after it fail for the same cause. */
+  private fault?: unknown;
 
   constructor(
     private readonly services: Services,
@@ -35,11 +35,11 @@ export class Call {
   read<T>(work: (reader: CallerReader) => Promise<T>): Promise<T> {
     const result = this.lastRead.then(async () => {
       if (this.ended) throw new Refusal('BAD_USER_INPUT', 'The connection closed before the answer.');
-      if (this.overTime) throw this.overTime;
+      if (this.fault) throw this.fault;
       return work(await (this.snapshot ??= this.openSnapshot()).reader);
     });
     this.lastRead = result.catch((error: unknown) => {
-      if (isOverTimeLimit(error)) this.overTime = error;
+      if (endsTransaction(error)) this.fault = error;
     });
     return result;
   }
@@ -80,7 +80,7 @@ export class Call {
   private async endSnapshot(): Promise<void> {
     await this.lastRead;
     this.snapshot?.end();
-    this.snapshot = undefined;
+    this.snapshot = this.fault = undefined;
   }
 
   private openSnapshot(): Snapshot {

@@ -1,3 +1,4 @@
+import { isOverTimeLimit } from '@tokentab/platform';
 import type { FastifyReply } from 'fastify';
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { type FailureCode, failureOf, HTTP_STATUS } from '../failures';
@@ -21,7 +22,8 @@ export function formatErrors(
     const nested = (cause as { errors?: unknown }).errors;
     if (Array.isArray(nested) && !error.path) return (nested as Error[]).map(invalidQuery);
     if (cause instanceof GraphQLError && !error.path) return invalidQuery(cause);
-    const { message, code } = failureOf(cause, log);
+    const { message, ...failure } = failureOf(cause, log);
+    const code = isOverTimeLimit(cause) ? 'LIMIT_EXCEEDED' : failure.code;
     return { message, locations: error.locations, path: error.path, extensions: { code } };
   });
   for (const { extensions } of formatted) metrics.graphqlErrors.inc({ code: extensions.code });

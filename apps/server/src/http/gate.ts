@@ -23,7 +23,7 @@ export function installGate(app: FastifyInstance, services: Services): void {
     if (access === 'public') return;
     // A client with a wrong ingest key tries every few seconds, and signs nobody in.
     const isSignIn = !access?.includes('INGEST');
-    // With a callback, since nearly every export has a remembered key, and promises cost it a twentieth more.
+    // With a callback, since nearly every export has a remembered key, and so has nothing to wait for.
     const check: onRequestHookHandler = (request, _reply, done) => {
       if (!access) throw new Refusal('FORBIDDEN', 'This route is closed.');
       const { authorization } = request.headers;

@@ -1,13 +1,13 @@
-import { loadMerges, type Reader, teamOf } from '@tokentab/orgs';
+import { loadMerges, type Reader, seesWholeOrg, teamOf } from '@tokentab/orgs';
 import { membersInView } from '@tokentab/reports';
 import { type Budget, loadBudgets } from './budgets';
 
 /** A member gets the budgets on themselves, and a team lead those on the team and its members. */
 export async function listBudgets(reader: Reader, id?: number): Promise<Budget[]> {
   const budgets = await loadBudgets(reader, id);
-  const teamId = teamOf(reader.visibility);
-  if (teamId === undefined && reader.visibility.kind !== 'self') return budgets;
+  if (seesWholeOrg(reader.visibility)) return budgets;
 
+  const teamId = teamOf(reader.visibility);
   const people = new Set(await membersInView(reader));
   const merged = await loadMerges(reader);
   const sees = (memberId: number | null): boolean => memberId !== null && people.has(merged(memberId));

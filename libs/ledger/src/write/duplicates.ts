@@ -30,27 +30,32 @@ function sameness(record: Countable): string {
 export async function dropDuplicates(tenant: Tenant, arrivals: Arrival[]): Promise<Arrival[]> {
   const countable = arrivals.filter(isCountable);
   if (countable.length === 0) return arrivals;
+  const keys = countable.map(({ record }) => fingerprint(sameness(record)));
   const [all] = await tenant.tx.$queryRaw<{ stored: boolean }[]>`
-    SELECT store_keys_if_all_new(${tenant.orgId}::int, ${arrayOf('uuid', countable.map(keyOf))},
+    SELECT store_keys_if_all_new(${tenant.orgId}::int, ${arrayOf('uuid', keys)},
       ${arrayOf(
         'int',
         countable.map(({ record }) => epochDayOf(record)),
       )}) AS stored`;
   if (all?.stored) return arrivals;
-  return [...(await storeNewKeys(tenant, countable)), ...arrivals.filter((arrival) => !isCountable(arrival))];
+  return [
+    ...(await storeNewKeys(tenant, countable, keys)),
+    ...arrivals.filter((arrival) => !isCountable(arrival)),
+  ];
 }
 
 const isCountable = (arrival: Arrival): arrival is Arrival<Countable> =>
   arrival.record.type !== 'sequenceRun';
 
-const keyOf = ({ record }: Arrival<Countable>): string => fingerprint(sameness(record));
-
 /** Returns the first arrival of each key that was new. */
-async function storeNewKeys({ orgId, tx }: Tenant, arrivals: Arrival<Countable>[]): Promise<Arrival[]> {
+async function storeNewKeys(
+  { orgId, tx }: Tenant,
+  arrivals: Arrival<Countable>[],
+  keys: string[],
+): Promise<Arrival[]> {
   const candidates = new Map<string, Arrival<Countable>>();
-  for (const arrival of arrivals) {
-    const key = keyOf(arrival);
-    if (!candidates.has(key)) candidates.set(key, arrival);
+  for (const [index, key] of keys.entries()) {
+    if (!candidates.has(key)) candidates.set(key, arrivals[index] as Arrival<Countable>);
   }
   const offered = selectFrom([...candidates], {
     key: ['uuid', ([key]) => key],

@@ -101,7 +101,7 @@ export class Database {
     work: (tx: Transaction) => Promise<T>,
     { snapshot }: Options,
   ): Promise<T> {
-    // One message, since each costs a short report a tenth of its time.
+    // One message, since round trips are much of a short report's time.
     const opening = [
       `SET TRANSACTION ISOLATION LEVEL ${snapshot ? 'REPEATABLE READ' : 'READ COMMITTED'}`,
       `SET LOCAL tokentab.org = ${pg.escapeLiteral(orgId)}; SET LOCAL tokentab.scope = '${scope}'`,

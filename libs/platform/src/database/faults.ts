@@ -3,6 +3,7 @@ import { summarise } from '../errors';
 /** Connection, a standby or an idle transaction, rollback, resources, operator intervention, system error. */
 const PASSING_STATES = /^(08|25006|25P03|40|53|57|58)/;
 const QUERY_CANCELED = '57014';
+const OUT_OF_RANGE = '22003';
 /** Prisma's own: can't reach, timed out, connection closed, pool exhausted, transaction lost or in conflict. */
 const PASSING_PRISMA_CODES = /^P(100[128]|1017|202[48]|203[47])$/;
 const LOST_CONNECTION =
@@ -30,6 +31,16 @@ export function isPassingFault(error: unknown): boolean {
 /** Whether a statement of a transaction ran into the limit on its time. */
 export function isOverTimeLimit(error: unknown): boolean {
   return prismaStateOf(error) === QUERY_CANCELED;
+}
+
+/** Whether a number outgrew its type. Arguments are checked before they reach Postgres, which leaves sums. */
+export function isOverflow(error: unknown): boolean {
+  return prismaStateOf(error) === OUT_OF_RANGE;
+}
+
+/** Whether Postgres refused a statement of a transaction, after which it refuses all the others. */
+export function endsTransaction(error: unknown): boolean {
+  return prismaStateOf(error) !== undefined;
 }
 
 function prismaStateOf(error: unknown): unknown {

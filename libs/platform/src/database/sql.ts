@@ -18,7 +18,7 @@ export function arrayOf(type: string, cells: readonly Cell[]): Sql {
 
 /** For numbers, days, ids and enum values, which need no quotes. */
 export function arrayLiteral(cells: readonly Cell[]): string {
-  // It prints numbers in a third of the time that a join takes.
+  // It prints numbers quicker than a join does.
   if (typeof cells[0] === 'number') return `{${JSON.stringify(cells).slice(1, -1)}}`;
   const hasGaps = cells.includes(null) || cells.includes(undefined);
   return `{${(hasGaps ? cells.map((cell) => cell ?? 'NULL') : cells).join()}}`;
@@ -60,7 +60,7 @@ export async function jsonRows<Row>(tx: Prisma.TransactionClient, query: Sql): P
   return JSON.parse(result?.rows ?? '[]') as Row[];
 }
 
-/** The query gives an id and a text. Two arrays cost a third of what as many JSON rows would. */
+/** The query gives an id and a text. Two arrays are quicker to build and to parse than as many JSON rows. */
 export async function textsById(tx: Prisma.TransactionClient, query: Sql): Promise<Map<number, string>> {
   const [result] = await tx.$queryRaw<{ both: string }[]>`
     SELECT json_build_array(array_agg(id), array_agg(text))::text AS both FROM (${query}) found (id, text)`;
