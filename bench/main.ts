@@ -6,6 +6,7 @@ import { benchCapacity } from './capacity';
 import { benchDecode } from './decode';
 import { benchHistory } from './history';
 import { benchLimits } from './limits';
+import { benchNewcomer } from './newcomer';
 import { benchOverview } from './overview';
 import { benchMillion, benchReports } from './reports';
 import { benchReprice } from './reprice';
@@ -23,6 +24,7 @@ const BENCHMARKS: Record<string, [title: string, run: () => Promise<void>]> = {
   reprice: ['Repricing', benchReprice],
   million: ['Reports and storage with 1 million requests', benchMillion],
   history: ['Ten times the history', benchHistory],
+  newcomer: ["An organisation that Postgres's statistics have not met", benchNewcomer],
   overview: ['The dashboard with 5,000 members', benchOverview],
   reports: ['Reports over 10 million requests', benchReports],
 };

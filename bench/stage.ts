@@ -47,10 +47,21 @@ export class Stage {
   }
 
   serve(env: Record<string, string> = {}): Promise<{ url: string; pid: number }> {
-    const { folder, databaseUrl } = this;
+    return this.started(this.service(env));
+  }
 
-    return this.started(
-      serveProcess({ DATA_DIR: folder, DATABASE_URL: databaseUrl, OPERATOR_TOKEN, ...env }),
+  /** Runs the service until it has filled the demo organisation. */
+  async fillDemo(): Promise<void> {
+    const program = this.service({}, '--demo');
+    await this.started(program);
+    await program.printed(/(The demo is ready)/);
+    await program.stop();
+  }
+
+  private service(env: Record<string, string>, ...flags: string[]): Program {
+    return serveProcess(
+      { DATA_DIR: this.folder, DATABASE_URL: this.databaseUrl, OPERATOR_TOKEN, ...env },
+      ...flags,
     );
   }
 

@@ -38,7 +38,9 @@ export async function provideMembers({ orgId, tx }: Tenant, handles: MemberHandl
     ORDER BY kind, handle ON CONFLICT DO NOTHING`;
   const members = await jsonRows<MemberHandle & { id: number }>(
     tx,
-    sql`SELECT id, kind, handle FROM members WHERE org_id = ${orgId} AND (kind, handle) IN (${wanted})`,
+    sql`
+      SELECT (SELECT id FROM members WHERE org_id = ${orgId} AND kind = wanted.kind AND handle = wanted.handle), *
+      FROM (${wanted}) wanted`,
   );
   const ids = new Map(members.map(({ kind, handle, id }) => [`${kind} ${handle}`, id]));
   return handles.map(({ kind, handle }) => ids.get(`${kind} ${handle}`) as number);

@@ -1,6 +1,7 @@
 import { NONE, orgOf, type Reader } from '@tokentab/orgs';
 import { arrayOf, momentsOf, raw, sql, type Sql } from '@tokentab/platform';
-import type { SpendFilter } from './filter';
+import { namesSessions, type SpendFilter } from './filter';
+import { someOrg } from './look-ups';
 
 /** Over `r`: the requests of subagents, and about them. Clients before 2.1.316 name no agent. */
 export const OF_AN_AGENT = raw(`(r.agent_id <> '' OR r.category IN ('SUBAGENT', 'NARRATION'))`);
@@ -19,6 +20,6 @@ export async function runsIn(reader: Reader, filter: SpendFilter, visibleSession
     SELECT session_id, agent_id, subagent_type, background, ended_at, duration_ms,
       (extract(epoch FROM least(ended_at, ${before}::timestamptz) - greatest(${startedAt}, ${since}::timestamptz)) * 1000)::bigint AS in_range_ms
     FROM agent_runs
-    WHERE org_id = ${reader.orgId} AND session_id <> ${NONE} AND session_id IN (${visibleSessions})
+    WHERE org_id = ${namesSessions(filter) ? someOrg(reader) : reader.orgId} AND session_id <> ${NONE} AND session_id IN (${visibleSessions})
       AND ended_at >= ${since} AND ${startedAt} < ${before} AND ${ofType}`;
 }

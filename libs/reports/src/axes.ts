@@ -1,4 +1,5 @@
 import { raw, type Sql } from '@tokentab/platform';
+import { withProfileOf } from './look-ups';
 
 /** Something that spend can be grouped or filtered by. */
 export interface AxisDefinition {
@@ -22,10 +23,10 @@ const startOf = (unit: string): AxisDefinition => ({
 const SUBAGENT_TYPE: AxisDefinition = {
   needs: ['profile_id', 'session_id', 'agent_id'],
   expression: `CASE WHEN r.category = 'NARRATION' AND p.subagent_type IS NULL AND r.session_id <> 0 THEN (
-    SELECT min(named.subagent_type) FROM session_days own JOIN profiles named ON named.id = own.profile_id
+    SELECT min(p.subagent_type) FROM session_days own ${withProfileOf('own').text}
     WHERE own.session_id = r.session_id AND own.agent_id = r.agent_id AND own.member_id = r.member_id
       AND own.category = 'SUBAGENT'
-    HAVING min(named.subagent_type) = max(named.subagent_type)) ELSE p.subagent_type END`,
+    HAVING min(p.subagent_type) = max(p.subagent_type)) ELSE p.subagent_type END`,
 };
 
 export const AXES = {

@@ -3,6 +3,7 @@ import { allOf, arrayOf, type DayRange, daysIn, raw, Refusal, sql, type Sql } fr
 import { readModelName } from '@tokentab/pricing';
 import type { Category } from '@tokentab/telemetry';
 import { AXES, type Axis } from './axes';
+import { someOrg } from './look-ups';
 import { visibleFilter } from './privacy/visible-filter';
 
 /** A list that is left out takes everything. An empty one takes nothing. */
@@ -80,8 +81,9 @@ export function visibleSpend(reader: Reader, asked: SpendFilter): { where: Sql; 
   const conditions = narrowings.map(
     (name) => sql`${raw(AXES[NARROWINGS[name][0]].expression)} = ANY(${valuesOf(reader, filter, name)})`,
   );
+  const org = namesSessions(filter) ? someOrg(reader) : reader.orgId;
   return {
-    where: sql`r.org_id = ${reader.orgId} AND r.day BETWEEN ${filter.from}::date AND ${filter.to}::date AND ${allOf(conditions)}`,
+    where: sql`r.org_id = ${org} AND r.day BETWEEN ${filter.from}::date AND ${filter.to}::date AND ${allOf(conditions)}`,
     axes: narrowings.map((name) => NARROWINGS[name][0]),
   };
 }

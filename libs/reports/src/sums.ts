@@ -3,7 +3,8 @@ import { type Measure, MEMBER_DAYS, MEMBER_PERIODS, type Rollup, ROLLUPS } from 
 import type { Reader } from '@tokentab/orgs';
 import { join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
 import { AXES, axesOf, type Axis, type Grouping, type Key, keyOf } from './axes';
-import { type SpendFilter, visibleSpend } from './filter';
+import { namesSessions, type SpendFilter, visibleSpend } from './filter';
+import { withProfileOf } from './look-ups';
 import { type Stretch, stretchesOf } from './stretches';
 
 /** `FROM … WHERE …` over the smallest rollup that has these axes and measures, as `r`, with its profile as `p`. */
@@ -31,14 +32,18 @@ function rollupFor(needs: string[], measures: readonly Measure[]): Rollup {
   ) as Rollup;
 }
 
-function sourceOver({ table, keys }: Rollup, needs: string[], reader: Reader, filter: SpendFilter): Sql {
-  let joined = sql``;
-  if (needs.includes('profile_id') || needs.includes('source_id')) {
-    joined = keys.includes('profile_id')
-      ? sql`JOIN profiles p ON p.id = r.profile_id AND p.org_id = ${reader.orgId}`
-      : sql`LEFT JOIN sources p ON p.id = r.source_id AND p.org_id = ${reader.orgId}`;
-  }
-  return sql`FROM ${raw(table)} r ${joined} WHERE ${visibleSpend(reader, filter).where}`;
+function sourceOver(rollup: Rollup, needs: string[], reader: Reader, filter: SpendFilter): Sql {
+  const joined =
+    needs.includes('profile_id') || needs.includes('source_id') ? joinFor(rollup, reader, filter) : sql``;
+  return sql`FROM ${raw(rollup.table)} r ${joined} WHERE ${visibleSpend(reader, filter).where}`;
+}
+
+function joinFor({ keys }: Rollup, { orgId }: Reader, filter: SpendFilter): Sql {
+  if (!keys.includes('profile_id'))
+    return sql`LEFT JOIN sources p ON p.id = r.source_id AND p.org_id = ${orgId}`;
+  return namesSessions(filter)
+    ? withProfileOf('r')
+    : sql`JOIN profiles p ON p.id = r.profile_id AND p.org_id = ${orgId}`;
 }
 
 /** A table by its columns, each with an entry for every group. */

@@ -503,7 +503,7 @@ CREATE INDEX "requests_session_id_idx" ON "requests"("session_id");
 CREATE INDEX "session_days_session_id_idx" ON "session_days"("session_id");
 CREATE INDEX "agent_runs_org_id_ended_at_idx" ON "agent_runs"("org_id", "ended_at");
 CREATE INDEX "agent_runs_session_id_idx" ON "agent_runs"("session_id");
-CREATE INDEX "cost_series_session_id_idx" ON "cost_series"("session_id");
+CREATE INDEX "cost_series_session_id_org_id_idx" ON "cost_series"("session_id", "org_id");
 CREATE INDEX "cost_series_org_id_last_at_idx" ON "cost_series"("org_id", "last_at");
 CREATE INDEX "session_sequences_org_id_has_holes_idx" ON "session_sequences"("org_id", "has_holes");
 CREATE INDEX "ledger_changes_org_id_id_idx" ON "ledger_changes"("org_id", "id");

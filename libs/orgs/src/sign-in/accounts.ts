@@ -57,7 +57,7 @@ export async function otherMemberships(tx: Transaction, cookie: string, now: Dat
   // Both at once: this organisation's member, and every organisation's name.
   await tx.$executeRaw`SELECT set_config('tokentab.org', ${String(current.orgId)}, true)`;
   const [member] = await tx.$queryRaw<{ handle: string }[]>`
-    SELECT handle FROM access_keys k JOIN members m ON m.id = k.member_id WHERE k.id = ${current.keyId}`;
+    SELECT handle FROM members WHERE id = (SELECT member_id FROM access_keys WHERE id = ${current.keyId})`;
   return (await membershipsOf(tx, member?.handle ?? '')).filter(({ orgId }) => orgId !== current.orgId);
 }
 

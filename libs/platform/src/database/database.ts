@@ -53,9 +53,11 @@ export class Database {
     this.expressPool = openPool(url, EXPRESS, log);
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.pool), errorFormat: 'minimal' });
     // Compiling a statement takes longer than any of ours runs. Prisma reads times as UTC.
+    // Postgres expects one row from an organisation or a day that its statistics have not met, and a nested loop
+    // planned on that is quadratic. A query that wants a look-up for each row says so, with a subquery.
     // The limit on idling frees the locks of a process that froze, or that the network cut off.
     this.localSettings = `SET LOCAL ROLE ${pg.escapeIdentifier(role)}; SET LOCAL jit = off; SET LOCAL work_mem = '32MB';
-      SET LOCAL timezone = 'UTC'; SET LOCAL statement_timeout = ${statementMs};
+      SET LOCAL enable_nestloop = off; SET LOCAL timezone = 'UTC'; SET LOCAL statement_timeout = ${statementMs};
       SET LOCAL idle_in_transaction_session_timeout = ${statementMs}`;
     // A 200 promises that the export is on disk, whatever the server's default.
     this.expressBegin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL ROLE ${pg.escapeIdentifier(role)}; SET LOCAL tokentab.scope = 'service';

@@ -1,5 +1,6 @@
 import { loadMerges, NONE, type Reader } from '@tokentab/orgs';
 import { jsonRows, sql } from '@tokentab/platform';
+import { someOrg } from '../look-ups';
 
 /** What one member's cost metric shows, and how much of it no event does. Money is in nano-dollars. */
 export interface MetricGap {
@@ -33,11 +34,11 @@ export async function metricGaps(
           LATERAL (
             SELECT sum(cost_nanos) AS total, coalesce(sum(cost_nanos) FILTER (WHERE auxiliary), 0) AS auxiliary,
               (array_agg(identity_id ORDER BY last_at DESC, key))[1] AS identity_id, max(last_at) AS last_at
-            FROM cost_series WHERE org_id = ${orgId} AND session_id = session.session_id) metric,
+            FROM cost_series WHERE org_id = ${someOrg(reader)} AND session_id = session.session_id) metric,
           LATERAL (
             SELECT coalesce(sum(reported_nanos), 0) AS total,
               coalesce(sum(reported_nanos) FILTER (WHERE category NOT IN ('MAIN', 'SUBAGENT')), 0) AS auxiliary
-            FROM session_days WHERE org_id = ${orgId} AND session_id = session.session_id) events
+            FROM session_days WHERE org_id = ${someOrg(reader)} AND session_id = session.session_id) events
         WHERE metric.last_at < ${before}
         UNION ALL
         SELECT identity_id, cost_nanos, NULL, NULL FROM in_range WHERE session_id = ${NONE})

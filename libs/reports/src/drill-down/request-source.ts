@@ -10,6 +10,7 @@ import {
   type Sql,
 } from '@tokentab/platform';
 import { namesSessions, type SpendFilter, visibleSpend } from '../filter';
+import { withProfileOf } from '../look-ups';
 
 /** Over `r`: all that a request sent to the model. */
 export const CONTEXT_TOKENS = raw('(r.input_tokens::bigint + r.cache_read_tokens + r.cache_write_tokens)');
@@ -19,7 +20,7 @@ export async function requestSource(reader: Reader, filter: SpendFilter): Promis
   const moments = momentsOf(filter, (await orgOf(reader)).timeZone);
   const { since, before } = namesSessions(filter) ? wholeMonths(moments.since, moments.before) : moments;
   return sql`
-    FROM requests r JOIN profiles p ON p.id = r.profile_id AND p.org_id = ${reader.orgId}
+    FROM requests r ${withProfileOf('r')}
     WHERE r.at >= ${since} AND r.at < ${before} AND ${visibleSpend(reader, filter).where}`;
 }
 

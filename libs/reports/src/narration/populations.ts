@@ -9,6 +9,7 @@ import {
 } from '@tokentab/telemetry';
 import { runsIn } from '../agent-runs';
 import type { SpendFilter } from '../filter';
+import { withProfileOf } from '../look-ups';
 import { admit, splitsSafely } from '../privacy';
 import type { Share } from '../spend';
 import { totalSpend } from '../spend-by';
@@ -75,10 +76,10 @@ async function interactiveSessions(reader: Reader, filter: SpendFilter): Promise
     sql`
       SELECT DISTINCT id FROM (
         SELECT DISTINCT r.session_id AS id, r.member_id ${spendSource(reader, filter, ['SESSION'], [])}) used
-      WHERE id <> ${NONE} AND EXISTS (
-        SELECT FROM session_days main JOIN profiles p ON p.id = main.profile_id
+      WHERE id <> ${NONE} AND (
+        SELECT true FROM session_days main ${withProfileOf('main')}
         WHERE main.session_id = used.id AND main.member_id = used.member_id
-          AND split_part(p.source, ':', 1) = ${INTERACTIVE_SOURCE})`,
+          AND split_part(p.source, ':', 1) = ${INTERACTIVE_SOURCE} LIMIT 1)`,
   );
   return rows.map(({ id }) => id);
 }
