@@ -8,6 +8,10 @@ import { Stage } from './stage';
 
 const CONNECTIONS = 128;
 const ROUNDS = 5;
+/** A server spends less on each request the faster they come, and flat out the baseline gets them faster than we do. */
+const RATES = { 'Each flat out': Infinity, 'Both at 4,000 exports a second': 4000 };
+
+type Round = Record<'server' | 'postgres' | 'wall', number>;
 
 export function benchAccept(): Promise<void> {
   return Stage.use(async (stage) => {
@@ -19,29 +23,33 @@ export function benchAccept(): Promise<void> {
     const ours = await stage.serve({ ROLES: 'ingest' });
     const bare = await stage.started(new Program([packagePath('bench/bare-fastify.mjs')]));
 
-    const round = ({ url, pid }: typeof ours): Promise<{ server: number; postgres: number; wall: number }> =>
-      metered(
-        {
-          server: () => treeCpuMicros(pid) / bodies.length,
-          postgres: () => stage.postgresCpuMicros() / bodies.length,
-          wall: () => performance.now(),
-        },
-        () => postAll(url, ingest.key, bodies, { connections: CONNECTIONS }),
-      );
-    const rounds = [];
-    for (let count = 0; count <= ROUNDS; count++)
-      rounds.push({ bare: await round(bare), ours: await round(ours) });
-    const warm = rounds.slice(1);
-
-    figure('bare Fastify', median(warm.map((one) => one.bare.server)), 'µs of CPU an export');
-    figure('the ingest process', median(warm.map((one) => one.ours.server)), 'µs of CPU an export');
-    figure('Postgres, beside it', median(warm.map((one) => one.ours.postgres)), 'µs of CPU an export');
-    figure('accepted', (bodies.length * 1000) / median(warm.map((one) => one.ours.wall)), 'exports a second');
-    verdict(
-      'the ingest process against bare Fastify',
-      median(warm.map((one) => one.ours.server / one.bare.server)),
-      '×',
-      { atMost: 2 },
-    );
+    for (const [name, perSecond] of Object.entries(RATES)) {
+      const round = ({ url, pid }: typeof ours): Promise<Round> =>
+        metered(
+          {
+            server: () => treeCpuMicros(pid) / bodies.length,
+            postgres: () => stage.postgresCpuMicros() / bodies.length,
+            wall: () => performance.now() / bodies.length,
+          },
+          () => postAll(url, ingest.key, bodies, { connections: CONNECTIONS, perSecond }),
+        );
+      const rounds = [];
+      for (let count = 0; count <= ROUNDS; count++)
+        rounds.push({ bare: await round(bare), ours: await round(ours) });
+      console.log(`  ${name}`);
+      show(rounds.slice(1));
+    }
   });
+}
+
+function show(rounds: Record<'bare' | 'ours', Round>[]): void {
+  const of = (side: 'bare' | 'ours', measure: keyof Round): number =>
+    median(rounds.map((round) => round[side][measure]));
+  figure('  bare Fastify', of('bare', 'server'), 'µs of CPU an export');
+  figure('    taking', 1000 / of('bare', 'wall'), 'exports a second');
+  figure('  the ingest process', of('ours', 'server'), 'µs of CPU an export');
+  figure('    taking', 1000 / of('ours', 'wall'), 'exports a second');
+  figure('  Postgres, beside it', of('ours', 'postgres'), 'µs of CPU an export');
+  const times = median(rounds.map(({ bare, ours }) => ours.server / bare.server));
+  verdict('  the ingest process against bare Fastify', times, '×', { atMost: 2 });
 }
