@@ -68,8 +68,9 @@ async function intervalsOf(
   interval: Period,
   parts: readonly Part[],
 ): Promise<{ groups: Group[]; withheld: Set<Group> }> {
-  const groups = costliestFirst(await spendBy(reader, filter, [interval], parts));
-  return { groups, withheld: await withheldGroups(reader, filter, [interval], groups) };
+  const groups = await spendBy(reader, filter, [interval], parts);
+  if (reader.minimum === undefined) return { groups, withheld: new Set() };
+  return { groups, withheld: await withheldGroups(reader, filter, [interval], costliestFirst(groups)) };
 }
 
 /** The cells add up in two ways: to each series' total, and to the plain trend, whose gaps they mustn't fill. */

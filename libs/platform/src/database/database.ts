@@ -105,7 +105,7 @@ export class Database {
   ): Promise<T> {
     // One message, since round trips are much of a short report's time.
     const opening = [
-      `SET TRANSACTION ISOLATION LEVEL ${snapshot ? 'REPEATABLE READ' : 'READ COMMITTED'}`,
+      `BEGIN ISOLATION LEVEL ${snapshot ? 'REPEATABLE READ' : 'READ COMMITTED'}`,
       `SET LOCAL tokentab.org = ${pg.escapeLiteral(orgId)}; SET LOCAL tokentab.scope = '${scope}'`,
       this.localSettings,
     ];
