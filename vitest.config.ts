@@ -1,10 +1,18 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
+
+/** What `npm test` leaves out: the dashboard needs Chromium, and the walk would take it past five minutes. */
+const APART: Record<string, string> = {
+  dashboard: 'apps/web/**/*.test.ts',
+  access: 'apps/server/test/access/walk.test.ts',
+};
 
 export default defineConfig(({ mode }) => ({
   resolve: { tsconfigPaths: true },
   test: {
-    // The dashboard's tests need Chromium, which `npm test` doesn't.
-    include: mode === 'dashboard' ? ['apps/web/**/*.test.ts'] : ['{apps/cli,apps/server,libs}/**/*.test.ts'],
+    include: [APART[mode] ?? '{apps,libs}/**/*.test.ts'],
+    exclude: [...defaultExclude, ...Object.values(APART).filter((files) => files !== APART[mode])],
+    // As `tokentab serve` runs.
+    env: { NODE_ENV: 'production' },
     globalSetup: 'testing/src/global-setup.ts',
     // Loading Nest takes longer than most test files, and each file has a database of its own.
     isolate: false,

@@ -1,15 +1,13 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { readFileSync } from 'node:fs';
-import { packagePath } from '@tokentab/platform';
 import { TestService } from '@tokentab/testing/service';
-import { buildSchema, getNamedType, isObjectType } from 'graphql';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { getNamedType, isObjectType } from 'graphql';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { call, fieldsOf, SETTINGS, WITHIN } from './access/asking';
 import { CALLERS, FIELDS, ROUTES } from './access/rules';
-import { callsOf, explore, selectionsOf } from './access/selections';
+import { callsOf } from './access/selections';
 import { FOREIGN_ID, makeWorld, OUTSIDER_ID, TRACES } from './access/world';
 
-const schema = buildSchema(readFileSync(packagePath('schema.graphql'), 'utf8'));
-const service = new TestService({ TRUSTED_PROXIES: '127.0.0.1', MAX_API_CALLS_PER_SECOND: '100000' });
+const service = new TestService(SETTINGS);
 const routes = new Set();
 let world;
 
@@ -24,34 +22,8 @@ beforeAll(async () => {
 });
 afterAll(() => service.stop());
 
-const fieldsOf = (type) => Object.values(schema.getType(type).getFields());
-const WITHIN = {
-  Query: (text) => `{ ${text} }`,
-  Org: (text) => `{ org { ${text} } }`,
-  Mutation: (text) => `mutation { ${text} }`,
-};
 const bare = (field, call = callsOf(field)[0]) =>
   `${call} ${isObjectType(getNamedType(field.type)) ? '{ __typename }' : ''}`;
-
-let addresses = 0;
-/** From a new address each time, since refusals count as failed sign-ins. */
-function call(caller, route, { id = OUTSIDER_ID, search = '' } = {}) {
-  const [method, pattern] = route.split(' ');
-  const path = pattern
-    .replace(':id', id)
-    .replace(':month', '2026-12')
-    .replace(/:file|\*/, 'x');
-  const headers = {
-    'x-forwarded-for': `10.0.${++addresses >> 8}.${addresses & 255}`,
-    'content-type': 'application/json',
-  };
-  return caller.fetch(path + search, {
-    method,
-    headers,
-    redirect: 'manual',
-    body: method === 'POST' ? '{}' : undefined,
-  });
-}
 
 test('every field and every route has a rule', () => {
   for (const [type, rules] of Object.entries(FIELDS))
@@ -84,74 +56,6 @@ test('each is refused to exactly those whom its rule leaves out', async () => {
   for (const [route, rule] of Object.entries(ROUTES))
     await note(route, rule, async (caller) => [401, 403].includes((await call(caller, route)).status));
   expect(found).toEqual(ruled);
-});
-
-/** Everything that a caller can get out of the service, as text. */
-async function allThatIsShown(letter, caller = world.callers[letter]) {
-  const answers = await explore(caller, WITHIN.Query, selectionsOf(schema.getQueryType().getFields().me));
-  for (const field of fieldsOf('Org').filter(({ name }) => FIELDS.Org[name].includes(letter)))
-    answers.push(...(await explore(caller, WITHIN.Org, selectionsOf(field))));
-  const faults = answers
-    .flatMap(({ errors = [] }) => errors)
-    .filter(
-      ({ extensions }) =>
-        !['FORBIDDEN', 'GROUP_TOO_SMALL', 'NOT_FOUND', 'BAD_USER_INPUT'].includes(extensions.code),
-    );
-  expect(faults).toEqual([]);
-
-  const texts = answers.map((answer) => JSON.stringify(answer));
-  const days = '?from=2026-12-01&to=2026-12-31';
-  const filters = [
-    '',
-    ...['memberIds', 'teamIds', 'sessionIds'].map((list) => `&${list}=${FOREIGN_ID}&${list}=${OUTSIDER_ID}`),
-  ];
-  for (const route of Object.keys(ROUTES).filter(
-    (route) => route.startsWith('GET /v1') && ROUTES[route].includes(letter),
-  )) {
-    const searches = route.includes('breakdown')
-      ? schema
-          .getType('Dimension')
-          .getValues()
-          .map(({ name }) => `${days}&by=${name}`)
-      : route.includes('/reports/')
-        ? filters.map((filter) => days + filter)
-        : route.includes('/statements/')
-          ? ['', '?by=member', '?by=team', '?by=cost_center']
-          : [''];
-    for (const id of route.includes(':id') ? [FOREIGN_ID, OUTSIDER_ID] : [undefined]) {
-      for (const search of searches) {
-        const response = await call(caller, route, { id, search });
-        expect(response.status, route + search).toBeLessThan(500);
-        texts.push(`${route}${search} ${await response.text()}`);
-      }
-    }
-  }
-  return texts;
-}
-
-const tracesIn = (texts) =>
-  Object.fromEntries(
-    Object.entries(TRACES).flatMap(([name, trace]) => {
-      const text = texts.find((one) => trace.test(one));
-      const at = text?.search(trace);
-      return text ? [[name, text.slice(Math.max(at - 200, 0), at + 100)]] : [];
-    }),
-  );
-
-describe.for([
-  ['NAMED', { A: ['outsiderFigures', 'outsiderName'], V: ['outsiderFigures', 'outsiderName'], T: [], M: [] }],
-  // Those who manage people still know who there is.
-  ['AGGREGATE_ONLY', { A: ['outsiderName'], V: ['outsiderName'], T: [], M: [] }],
-])('in %s mode', ([privacyMode, shown]) => {
-  beforeAll(() => world.org.mutate('updatePrivacy', { privacyMode, minGroupSize: 3 }));
-  test.for(Object.entries(shown))(
-    '%s sees nothing of another organisation, and of an outsider %j',
-    async ([letter, traces]) => {
-      expect(tracesIn(await allThatIsShown(letter))).toEqual(
-        Object.fromEntries(traces.map((name) => [name, expect.any(String)])),
-      );
-    },
-  );
 });
 
 test("an admin's changes, given another organisation's ids, show and alter nothing of it", async () => {
