@@ -13,6 +13,7 @@ import { otlpRoutes } from './http/otlp-routes';
 import { ownDataRoute } from './http/own-data-route';
 import { pageRoutes } from './http/page-routes';
 import { statementRoute } from './http/statement-route';
+import { discardUnreadBody } from './http/unread-body';
 import { uploadRoutes } from './http/upload-routes';
 import type { Services } from './services';
 import { signInRoutes } from './sign-in/routes';
@@ -44,6 +45,7 @@ export async function createApp(
   });
   const fastify = adapter.getInstance<FastifyInstance>();
   installGate(fastify, services);
+  fastify.addHook('onError', discardUnreadBody);
   await fastify.register(async (outer) => {
     answerFailuresInJson(outer, services);
     // A scope for each group, which can then set its own body parser and error format.

@@ -7,6 +7,7 @@ import { credentialOf, OVERSEERS } from '../access';
 import { idFrom } from '../ids';
 import type { Services } from '../services';
 import { refuseFileFault } from './file-faults';
+import { discardUnreadBody } from './unread-body';
 
 /** A sender that went away without a word would otherwise hold its buffers for ever. */
 const IDLE_TIMEOUT_MS = 120_000;
@@ -30,7 +31,8 @@ export function uploadRoutes(app: FastifyInstance, services: Services): void {
   app.post<{ Querystring: { name?: string | string[] } }>(
     '/v1/uploads',
     { config: { access: ['INGEST', 'ADMIN'] } },
-    async ({ caller, query, raw }) => {
+    async (request, reply) => {
+      const { caller, query, raw } = request;
       const credential = credentialOf(caller);
       const name = query.name ? checkedName(String(query.name)) : undefined;
       const receiving = turns.take(credential.orgId, () =>
@@ -41,8 +43,7 @@ export function uploadRoutes(app: FastifyInstance, services: Services): void {
         return await describe(services, credential, await receiving.catch(refuseFileFault));
       } finally {
         running.delete(raw);
-        // Many clients read no answer until they have sent everything.
-        raw.resume();
+        await discardUnreadBody(request, reply);
       }
     },
   );
