@@ -39,12 +39,13 @@ export function uploadRoutes(app: FastifyInstance, services: Services): void {
         receiveUpload(services, credential, { name, chunks: chunksOf(raw) }),
       );
       running.set(raw, receiving);
-      try {
-        return await describe(services, credential, await receiving.catch(refuseFileFault));
-      } finally {
-        running.delete(raw);
-        await discardUnreadBody(request, reply);
-      }
+      const upload = await receiving
+        .catch(refuseFileFault)
+        .then((id) => describe(services, credential, id))
+        .finally(() => running.delete(raw));
+      // The error hook does this for a refusal, but reading can also stop early with a 200.
+      await discardUnreadBody(request, reply);
+      return upload;
     },
   );
 
