@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkAlerts } from '@tokentab/budgets';
-import { takeLedgerTurn } from '@tokentab/ledger';
+import { registerRules, takeLedgerTurn } from '@tokentab/ledger';
 import { createLog, systemClock } from '@tokentab/platform';
 import { type Channel, holdsWithin, logs, type OrgClient, spending, StandInSlack } from '@tokentab/testing';
 import { EXPORT_INTERVAL_MS, Fleet } from './fleet';
@@ -81,9 +81,10 @@ async function costOfCheck(stage: Stage): Promise<void> {
   const { url } = await stage.serve({ ROLES: 'api,ingest' });
   await stage.withDatabase(async (database) => {
     const log = createLog('warn');
+    const setup = { log, clock: systemClock, retryMs: 1000, rulesVersion: await registerRules(database) };
     const checkAfter = async (org: OrgClient, spenders: number): Promise<number> => {
       await org.send(byMembers(spenders));
-      while ((await takeLedgerTurn(database, Number(org.id), { log, retryMs: 1000 })).worked);
+      while ((await takeLedgerTurn(database, Number(org.id), setup)).worked);
       await stage.query('UPDATE alert_rules SET rests_until = NULL');
       const check = (): Promise<unknown> =>
         checkAlerts({ database, clock: systemClock, log }, Number(org.id));

@@ -6,6 +6,7 @@ import { benchCapacity } from './capacity';
 import { benchDecode } from './decode';
 import { benchHistory } from './history';
 import { benchLimits } from './limits';
+import { benchMerge } from './merge';
 import { benchNewcomer } from './newcomer';
 import { benchOverview } from './overview';
 import { benchMillion, benchReports } from './reports';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, [title: string, run: () => Promise<void>]> = {
   limits: ['Past each limit, with a capped heap', benchLimits],
   alerts: ['From an export to Slack', benchAlerts],
   reprice: ['Repricing', benchReprice],
+  merge: ['Merging two members of a thousand', benchMerge],
   million: ['Reports and storage with 1 million requests', benchMillion],
   history: ['Ten times the history', benchHistory],
   newcomer: ["An organisation that Postgres's statistics have not met", benchNewcomer],

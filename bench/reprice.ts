@@ -1,16 +1,14 @@
-import { checkRollups, Inbox } from '@tokentab/ledger';
-import { createLog, Database, DAY_MS, migrate } from '@tokentab/platform';
+import { checkRollups } from '@tokentab/ledger';
+import { createLog, Database, migrate } from '@tokentab/platform';
 import { parseUsd } from '@tokentab/pricing';
-import { readExport } from '@tokentab/telemetry';
-import { logs, type OrgClient, spending, toProtobuf } from '@tokentab/testing';
+import { logs, type OrgClient, spending } from '@tokentab/testing';
+import { fillInbox } from './fill-inbox';
 import { metered, quantile, scaled, treeCpuMicros, until } from './measure';
-import { Random } from './random';
 import { figure, verdict } from './report';
 import { Stage } from './stage';
 
 const REQUESTS = scaled(1_000_000);
 const DEVELOPERS = 500;
-const REQUESTS_PER_SESSION = 50;
 const MONTH = { from: '2026-11-01', to: '2026-11-30' };
 const LIVE_DAY = { from: '2026-12-01', to: '2026-12-01' };
 
@@ -20,7 +18,13 @@ export function benchReprice(): Promise<void> {
     const database = new Database(stage.databaseUrl, await migrate(stage.databaseUrl), createLog('warn'));
     const api = await stage.serve({ ROLES: 'api,ingest' });
     const org = await stage.org(api.url, { defaultBillingMode: 'TOKEN' });
-    const listCents = await fillInbox(database, org);
+    const listCents = await fillInbox(database, org, {
+      requests: REQUESTS,
+      members: [1, DEVELOPERS],
+      from: MONTH.from,
+      days: 30,
+      seed: 1,
+    });
 
     let worker = await stage.serve({ ROLES: 'worker' });
     let endedMicros = 0;
@@ -65,39 +69,9 @@ export function benchReprice(): Promise<void> {
       's',
     );
     figure('  from a live export to the reports meanwhile, median', quantile(delaysMs, 0.5), 'ms');
-    verdict('repricing against ingesting afresh', cpu(reprice) / cpu(ingest), '×', { atMost: 2 });
+    verdict('repricing against ingesting afresh', cpu(reprice) / cpu(ingest), '×', { atMost: 1.5 });
     verdict('wrong reports and rollup rows after the kill', wrong, '', { atMost: 0 });
   });
-}
-
-/** Returns the list price of it all. Each request costs an even number of cents, so half is exact. */
-async function fillInbox(database: Database, org: OrgClient): Promise<number> {
-  const inbox = new Inbox(database, () => undefined);
-  const { keys } = await org.org('keys { id }');
-  const origin = { orgId: Number(org.id), keyId: Number(keys[1].id) };
-  const random = new Random(1);
-  let listCents = 0;
-  for (let first = 0; first < REQUESTS; first += REQUESTS_PER_SESSION) {
-    const developer = random.between(1, DEVELOPERS);
-    const session = {
-      'user.id': `installation-${developer}`,
-      'user.email': `dev-${developer}@example.com`,
-      'session.id': random.uuid(),
-    };
-    const startMs = Date.parse(MONTH.from) + Math.floor((first / REQUESTS) * 29.9 * DAY_MS);
-    const requests = Array.from({ length: Math.min(REQUESTS_PER_SESSION, REQUESTS - first) }, (_, index) => {
-      const cents = 2 * random.between(1, 10);
-      listCents += cents;
-      const query_source = random.pick([
-        'repl_main_thread',
-        'agent:builtin:general-purpose',
-        'agent_summary',
-      ]);
-      return spending(cents / 100, { ...session, query_source }, startMs + index * 10_000);
-    });
-    await inbox.accept(origin, readExport(toProtobuf(logs(requests)), 'protobuf', Date.now()).records);
-  }
-  return listCents;
 }
 
 async function progress(org: OrgClient): Promise<number> {

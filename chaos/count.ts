@@ -1,6 +1,7 @@
 import { addDays, dayFromDate } from '@tokentab/platform';
 import { holdsWithin, Program, query, TOKENTAB } from '@tokentab/testing';
 import type { Cluster } from './cluster';
+import { NEXT_PRICE_FACTOR } from './next-release';
 import { CENTS_PER_REQUEST, type Traffic } from './traffic';
 
 export const PATIENCE_MS = 120_000;
@@ -12,11 +13,14 @@ export async function count(
 ) {
   const pending = async (): Promise<number> => (await org.org('pendingBatches')).pendingBatches;
   await holdsWithin(PATIENCE_MS, async () => (await pending()) === 0);
-  const rows = await query(databaseUrl, 'SELECT duration_ms AS number FROM requests WHERE org_id = $1', [
-    org.id,
-  ]);
+  const rows = await query(
+    databaseUrl,
+    'SELECT duration_ms AS number, cost_nanos / 1e7 AS cents FROM requests WHERE org_id = $1',
+    [org.id],
+  );
   const stored = new Set(rows.map(({ number }) => number as number));
-  const storedCents = stored.size * CENTS_PER_REQUEST;
+  const centsEach = CENTS_PER_REQUEST * NEXT_PRICE_FACTOR;
+  const storedCents = stored.size * centsEach;
 
   const today = dayFromDate(new Date());
   const { spend } = await org.org(
@@ -24,6 +28,7 @@ export async function count(
   );
   const verify = new Program([TOKENTAB, 'verify', '--json', '--url', org.url, '--key', org.key]);
   await verify.exited;
+  const { mismatches, misdecided, unsampledDays } = JSON.parse(verify.stdout);
 
   const timesSent = (name: string): number =>
     channel.messages.filter(({ text }) => text.includes(name)).length;
@@ -42,9 +47,12 @@ export async function count(
     broken: {
       'acknowledged and LOST': [...acknowledged].filter((number) => !stored.has(number)).length,
       DOUBLED: rows.length - stored.size,
+      'at the OLD PRICE': rows.filter(({ cents }) => Number(cents) !== centsEach).length,
+      'batches SET ASIDE': (await org.org('failedBatches { id }')).failedBatches.length as number,
       'batches STUCK': await pending(),
       'cents WRONG in the report': Math.abs(Math.round(Number(spend.total.cost) * 100) - storedCents),
-      'rollups WRONG': JSON.parse(verify.stdout).mismatches.length as number,
+      'rollups WRONG': mismatches.length as number,
+      'days MISPRICED or unchecked': (misdecided.length + unsampledDays) as number,
       'alerts MISSING': due.filter(({ name }) => timesSent(name) === 0).length,
       'alerts FALSE': budgets.slice(due.length).filter(({ name }) => timesSent(name) > 0).length,
     },

@@ -7,7 +7,9 @@ import { type Cluster, type QueueBackend, withCluster } from './cluster';
 import { count, PATIENCE_MS } from './count';
 import { Exporter } from './exporter';
 import { type Fault, faultsFor } from './faults';
+import { buildNextRelease } from './next-release';
 import { Traffic } from './traffic';
+import { upgrade } from './upgrade';
 
 const { values: options } = parseArgs({
   options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' }, queues: { type: 'string' } },
@@ -68,6 +70,7 @@ async function run(backend: QueueBackend, cluster: Cluster): Promise<boolean> {
     await strike(cluster);
     await sleep(BETWEEN_FAULTS_MS);
   }
+  await upgrade(cluster, nextRelease);
   await Promise.all(traffic.map((each) => each.stop()));
   exporter.close();
 
@@ -95,6 +98,7 @@ function fail(reason: string): never {
 setTimeout(() => fail('the run reached its time limit.'), TIME_LIMIT_MS);
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => fail('the run was interrupted.'));
 
+const nextRelease = await buildNextRelease();
 const backends: QueueBackend[] = ['Redis', 'Postgres'];
 const chosen = options.queues ?? (options.short ? 'Redis' : undefined);
 if (chosen && !backends.includes(chosen as QueueBackend)) fail('--queues must be Redis or Postgres.');

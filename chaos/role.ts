@@ -1,5 +1,5 @@
 import { freePort } from '@tokentab/platform';
-import { type Program, serveProcess } from '@tokentab/testing';
+import { Program, TOKENTAB } from '@tokentab/testing';
 
 const START_ATTEMPTS = 30;
 
@@ -7,6 +7,8 @@ const START_ATTEMPTS = 30;
 export class Role {
   /** Set where it ended although nobody had told it to. */
   crash?: string;
+  /** The build that it next starts as. */
+  command = TOKENTAB;
   private program?: Program;
 
   private constructor(
@@ -24,7 +26,11 @@ export class Role {
 
   /** A process that finds Postgres away exits, and is started again. */
   async start(attempts = START_ATTEMPTS): Promise<void> {
-    const program = (this.program = serveProcess({ ...this.env, PORT: String(this.port) }));
+    const program = (this.program = new Program([this.command, 'serve'], {
+      ...this.env,
+      PORT: String(this.port),
+      GRPC_PORT: '0',
+    }));
     try {
       await program.listening();
     } catch (error) {

@@ -22,7 +22,8 @@ const SHORT_INTERVALS = {
 };
 
 const PENDING_WORK = `
-  SELECT FROM inbox WHERE org_id = $1 UNION ALL SELECT FROM restatements WHERE org_id = $1 AND finished_at IS NULL LIMIT 1`;
+  SELECT FROM inbox WHERE org_id = $1 UNION ALL SELECT FROM restatements WHERE org_id = $1 AND finished_at IS NULL
+  UNION ALL SELECT FROM orgs WHERE id = $1 AND rules_version < (SELECT max(version) FROM rule_sets) LIMIT 1`;
 
 /** For a file whose tests send many exports at once, so that the ledger takes them in few turns. */
 export const IN_BULK = { wakeMs: 300 };

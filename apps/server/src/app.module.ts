@@ -9,6 +9,7 @@ import { ContractModule } from './contract/contract.module';
 import type { Config } from './core/config';
 import { CoreModule } from './core/core.module';
 import { CoverageModule } from './coverage/coverage.module';
+import { ExclusionsModule } from './exclusions/exclusions.module';
 import { GraphqlModule } from './graphql/graphql.module';
 import { HealthModule } from './health/health.module';
 import { HttpModule } from './http/http.module';
@@ -38,6 +39,7 @@ export const API_FEATURES: Type[] = [
   UploadsModule,
   LedgerModule,
   CoverageModule,
+  ExclusionsModule,
   SpendModule,
   NarrationModule,
   SessionsModule,

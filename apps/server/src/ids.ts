@@ -8,3 +8,6 @@ export function idFrom(text: string): number {
 
 export const optionalIdFrom = (text?: string): number | undefined =>
   text === undefined ? undefined : idFrom(text);
+
+/** Requests are too many for an int. */
+export const requestIdFrom = (text: string): number => (/^[1-9]\d{0,14}$/.test(text) ? Number(text) : NO_ID);

@@ -2,7 +2,6 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
-import { applyPriceList } from '@tokentab/ledger';
 import { createFirstOrg, createSignInLink, type NewOrg, type Ticket } from '@tokentab/orgs';
 import {
   type Clock,
@@ -80,7 +79,6 @@ export async function startServer(
     const app = await createApp(config, clock, log);
     cleanUps.push(() => closeGracefully(app));
     const database = app.get(Database);
-    if (settings.ROLES.includes('worker')) await applyPriceList(database);
     await app.init();
     await app.listen(settings.PORT, settings.HOST).catch((error: unknown) => {
       throw cannotListen(error, 'PORT', settings);

@@ -59,7 +59,8 @@ test('each is refused to exactly those whom its rule leaves out', async () => {
 });
 
 test("an admin's changes, given another organisation's ids, show and alter nothing of it", async () => {
-  const ofForeign = `keys { name hint revokedAt } members { label name mergedIntoId } signIns { id } contractTerms { id }
+  const ofForeign = `spend(filter: { from: "2026-01-01", to: "2026-12-31" }) { total { cost } }
+    keys { name hint revokedAt } members { label name mergedIntoId } signIns { id } contractTerms { id }
     destinations { name } alerts { id } alertRules { id paused } budgets { name limit paused } roster { periods { team plan } }`;
   const before = await world.foreign.org(ofForeign);
   expect(Object.values(before).filter((list) => list.length === 0)).toEqual([]);
@@ -78,6 +79,11 @@ test("an admin's changes, given another organisation's ids, show and alter nothi
         succeeded.push(answer.data);
     }
   }
-  expect(succeeded).toEqual([{ retryFailedBatches: 0 }]);
+  expect(succeeded).toEqual([
+    { admitHeldRequests: 0 },
+    { dropHeldRequests: 0 },
+    { retryFailedBatches: 0 },
+    { voidRequests: { __typename: 'Voiding' } },
+  ]);
   expect(await world.foreign.org(ofForeign)).toEqual(before);
 });

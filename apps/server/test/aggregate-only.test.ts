@@ -54,8 +54,8 @@ const SUMS = [
   'splitTrend(by: MODEL, withholdSmall: true) { other { start } }',
   'breakdown(by: MODEL) { other { cost } }',
   'movement(by: [MODEL]) { total { after } }',
-  'narration { share { cost } }',
-  'savings { cash }',
+  'narration { share { costOrNull } }',
+  'savings { cashOrNull }',
   'cache { readShare }',
   'coverage { metricCost }',
 ];
@@ -158,23 +158,29 @@ describe('a curious admin', () => {
     expect(await (await csv('trend')).text()).toMatch(/,false\n2026-12-11,+true\n2026-12-12,+true\n$/);
   });
 
-  test("learns the group's narration, and nothing of its one narrator", async () => {
+  test('learns nothing of its one narrator', async () => {
     const { narration, cache } = await report(`
-      cache { causes { cause } other { requests } }
+      cache { causes { cause } other { requestsOrNull } }
       narration {
-        share { cost } models { rows { key } } forms { form spend { cost } } agentTime { hours }
-        byRunLength { agentTime { hours } } byClientVersion { key } cache { causes { cause } }
+        share { costOrNull } spendOrNull { cost } forms { form spend { cost } } agentTime { hours }
+        byRunLength { agentTime { hours } } byClientVersion { key }
         among(population: BACKGROUND_USERS) { ofCost } published { population ours }
         memberSpread { count median p90 worst } sessionSpread { worst }
       }`);
-    expect(cache).toEqual({ causes: [], other: { requests: '1' } });
+    expect(cache).toEqual({ causes: [], other: { requestsOrNull: null } });
+    for (const selection of [
+      'share { cost }',
+      'spend { cost }',
+      'models { other { cost } }',
+      'cache { readShare }',
+    ])
+      expect(await refusal(org, `narration { ${selection} }`)).toBe('GROUP_TOO_SMALL');
     expect(narration).toMatchObject({
-      share: { cost: '0.50' },
-      models: { rows: [] },
+      share: { costOrNull: null },
+      spendOrNull: null,
       forms: [{ form: 'FORK', spend: null }],
       agentTime: null,
       byClientVersion: [],
-      cache: { causes: [] },
       among: null,
       memberSpread: { count: 7, median: 0, p90: null, worst: null },
       sessionSpread: { worst: null },

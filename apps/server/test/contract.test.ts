@@ -1,4 +1,3 @@
-import { PRICE_LIST } from '@tokentab/pricing';
 import { emailOf, logs, request } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import fc from 'fast-check';
@@ -167,26 +166,6 @@ test('repricing equals ingesting afresh under the new prices', async () => {
     ),
     { seed: 6, numRuns: 4, endOnFailure: true },
   );
-});
-
-test("a new release's price list restates the days on which a moved price was used", async () => {
-  const org = await service.org();
-  await org.send(
-    logs([million('claude-opus-5', '02'), million('claude-opus-5', '20'), million('claude-sonnet-5', '25')]),
-  );
-  await org.settled();
-  // The last release had a price from the 15th that this one has dropped.
-  const older = [
-    ...PRICE_LIST,
-    { models: ['claude-opus-5'], from: '2026-11-15', rates: { input: 9, output: 9 } },
-  ];
-  await service.sql('UPDATE applied_price_list SET entries = $1', [JSON.stringify(older)]);
-  await service.restart();
-  await org.settled();
-  expect(await restated(org)).toEqual(['1']);
-  await service.restart();
-  expect(await restated(org)).toEqual(['1']);
-  expect(await org.total('cost', NOVEMBER)).toEqual({ cost: '12.00' });
 });
 
 test('a second discount from the same day replaces the first and says so, unless both are to be kept', async () => {

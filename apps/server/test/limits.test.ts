@@ -160,12 +160,11 @@ test('of several operations, the one that runs is the one that is costed', async
 
 test('a sum past 9.2 billion dollars is refused by name, and one below it is exact', async () => {
   const org = await service.org();
-  // A model with no price costs what the client says: 5,000 times a million dollars, on each of two days.
+  // No export gets that far, but the first release stored such days.
   const days = ['2026-12-09', DAY];
-  for (const [index, day] of days.entries()) {
-    const wrong = { ...dev(index + 1), model: 'unheard-of', cost_usd: 1_000_000 };
-    await org.send(logs(Array.from({ length: 5000 }, () => request(wrong, `${day}T12:00:00Z`))));
-  }
+  await org.send(logs(days.map((day) => request({}, `${day}T12:00:00Z`))));
+  await org.settled();
+  await service.sql(`UPDATE org_days SET cost_nanos = 5e18 WHERE org_id = ${org.id}`);
   expect(await org.total('cost')).toEqual({ cost: '5000000000.00' });
 
   const { errors } = await org.ask(`{ org {

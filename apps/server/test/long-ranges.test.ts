@@ -64,7 +64,14 @@ test('a range of years holds its own months and no others', async () => {
   const dayIn = (month, day) => new Date(Date.UTC(2023, 10 + month, day)).toISOString().slice(0, 10);
   const months = Array.from({ length: 30 }, (_, month) => month);
   await org.send(
-    logs(months.map((month) => request({ input_tokens: 2 ** month }, `${dayIn(month, 15)}T12:00:00Z`))),
+    logs(
+      months.map((month) =>
+        request(
+          { input_tokens: 2 ** month, cost_usd: 2 ** month / 250_000 },
+          `${dayIn(month, 15)}T12:00:00Z`,
+        ),
+      ),
+    ),
   );
   const end = fc.noBias(fc.tuple(fc.integer({ min: -3, max: 33 }), fc.constantFrom(0, 1, 15, 16)));
   const check = async (...ends) => {

@@ -1,5 +1,6 @@
-import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { migrate, packagePath } from '@tokentab/platform';
 import { databaseUrl, logs, plainLogin, query, spending, temporaryFolder } from '@tokentab/testing';
 import { TestService } from '@tokentab/testing/service';
@@ -147,4 +148,46 @@ test("the service's role is granted to the login by its name", async () => {
   const role = await migrate(url);
   const grants = sent.mock.calls.flatMap(([text]) => String(text).match(/GRANT "\S+" TO \S+/g) ?? []);
   expect(grants).toEqual([`GRANT "${role}" TO "${new URL(url).username}"`]);
+});
+
+test('an older release starts on a newer database, until a migration removes what it needs', async () => {
+  const adding = add('ALTER TABLE orgs ADD COLUMN motto text');
+  await apply();
+  await service.restart();
+  await orgs[0].send(logs([spending(4, {}, '2026-10-10T12:00:00Z')]));
+  expect(await orgs[0].total('cost', { from: '2026-10-10', to: '2026-10-10' })).toEqual({ cost: '4.00' });
+
+  add(`-- Outdated by ${basename(adding)}\nALTER TABLE orgs DROP COLUMN motto`);
+  await apply();
+  await apply();
+  await expect(migrate(service.databaseUrl)).rejects.toThrow('This release is too old for the database');
+});
+
+test('from the next release on, a migration only adds, or names the one that outdated what it removes', () => {
+  const REMOVES =
+    /\b(DROP (TABLE|COLUMN|TYPE|FUNCTION|DEFAULT)|RENAME|SET NOT NULL|ALTER COLUMN \S+ (SET DATA )?TYPE)\b|ADD COLUMN[^,;]*NOT NULL\s*[,;]/i;
+  const released = packagePath('testing/released');
+  const names = readdirSync(packagePath('prisma/migrations')).filter((name) => /^\d/.test(name));
+  // The second format is the first that an older process must be able to start beside.
+  const formats = readdirSync(released).filter((format) => Number(format) >= 2);
+  const dumps = formats.map((format) =>
+    gunzipSync(readFileSync(join(released, format, 'database.sql.gz'))).toString(),
+  );
+  const isReleased = (name) => dumps.some((dump) => dump.includes(name));
+  const breaks = (script) =>
+    REMOVES.test(script) && !isReleased(/^-- Outdated by (\w+)$/m.exec(script)?.[1] ?? 'nothing at all');
+  const unreleased = formats.length > 0 ? names.filter((name) => !isReleased(name)) : [];
+
+  expect(
+    unreleased.filter((name) =>
+      breaks(readFileSync(packagePath('prisma/migrations', name, 'migration.sql'), 'utf8')),
+    ),
+  ).toEqual([]);
+  expect(
+    [
+      'ALTER TABLE a DROP COLUMN b;',
+      'ALTER TABLE a ADD COLUMN b int NOT NULL;',
+      'ALTER TABLE a ADD COLUMN b int NOT NULL DEFAULT 0;',
+    ].map(breaks),
+  ).toEqual([true, true, false]);
 });

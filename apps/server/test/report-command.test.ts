@@ -106,7 +106,8 @@ test('in aggregate-only mode it says what is withheld', async () => {
   const { out } = await report('--by', 'month');
   // November is one person's, and December would give it away.
   expect(out).toMatch(/2026-11-01 +withheld\n2026-12-01 +withheld\n/);
-  expect(out).toContain('Narration: $2.00');
+  expect(out).toContain('7 requests cost $8.00 at token prices.\nHow it was paid is withheld');
+  expect(out).toContain('Narration is withheld');
   expect(out).toContain('Too few people spent from 2026-10-28 to 2026-11-26');
   expect(out).not.toContain('dev-01');
 });

@@ -105,7 +105,10 @@ test('in aggregate-only mode no row, point or remainder covers too few people', 
       .filter(([, own]) => !few(own))
       .map(([key]) => key);
     expect(large).toEqual(expect.arrayContaining(listed));
-    expect(listed.length).toBeGreaterThanOrEqual(large.length - 1);
+    // One row joins the small ones, and one more for each part of a total that they would give away.
+    expect(listed.length).toBeGreaterThanOrEqual(
+      large.length - (['SOURCE', 'CATEGORY'].includes(by) ? 3 : 1),
+    );
     expect(few(rows.filter((row) => !listed.includes(keyOf(row))))).toBe(false);
 
     const seriesOf = (row) =>

@@ -105,14 +105,16 @@ test('aggregate-only gives teams, and names nobody', async () => {
   const org = await fleet();
   await org.mutate('updatePrivacy', { privacyMode: 'AGGREGATE_ONLY', minGroupSize: 4 });
   expect(
-    await advice(org, 'members { verdict } teams { team { name } people idleSeats yearlySaving }'),
+    await advice(org, 'members { verdict } teams { team { name } people idleSeats yearlySavingOrNull }'),
   ).toEqual({
     members: [],
     teams: [
-      { team: { name: 'A' }, people: 4, idleSeats: 1, yearlySaving: '2694.00' },
-      { team: { name: 'B' }, people: 4, idleSeats: 0, yearlySaving: '2100.00' },
+      { team: { name: 'A' }, people: 4, idleSeats: 1, yearlySavingOrNull: null },
+      { team: { name: 'B' }, people: 4, idleSeats: 0, yearlySavingOrNull: null },
     ],
   });
+  await org.mutate('updatePrivacy', { minGroupSize: 2 });
+  expect(await advice(org, 'yearlySaving')).toEqual({ yearlySaving: '4794.00' });
   await org.mutate('updatePrivacy', { minGroupSize: 5 });
   expect(await advice(org, 'teams { team { name } other people }')).toEqual({
     teams: [{ team: null, other: true, people: 8 }],

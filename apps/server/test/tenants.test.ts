@@ -72,12 +72,16 @@ describe('organisations', () => {
     const unconfined = await service.sql(`
       SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'
       EXCEPT SELECT tablename FROM pg_policies WHERE policyname = 'tenant' AND qual ~ '^\\((org_)?id = .*tokentab.org'`);
-    expect(unconfined).toEqual([]);
+    // It holds the releases' price lists, and nothing of any organisation.
+    expect(unconfined).toEqual([{ tablename: 'rule_sets' }]);
     const others = await service.sql(`
       SELECT tablename, policyname FROM pg_policies
-      WHERE policyname <> 'tenant' AND coalesce(qual, with_check) !~ 'tokentab.scope.* = ''service'''`);
-    expect(others).toEqual([{ tablename: 'members', policyname: 'signing_in' }]);
-    for (const { relname } of tables) {
+      WHERE policyname <> 'tenant' AND coalesce(qual, with_check) !~ 'tokentab.scope.* = ''service''' ORDER BY 1`);
+    expect(others).toEqual([
+      { tablename: 'members', policyname: 'signing_in' },
+      { tablename: 'rule_sets', policyname: 'anyone' },
+    ]);
+    for (const { relname } of tables.filter((table) => table.relname !== 'rule_sets')) {
       expect(
         await asA(`SELECT 1 FROM ${relname} WHERE ${relname === 'orgs' ? 'id' : 'org_id'} <> ${a.id}`),
         relname,

@@ -1,5 +1,5 @@
 import { ROLLUPS } from '@tokentab/ledger';
-import { logs, Program, spending, TOKENTAB } from '@tokentab/testing';
+import { logs, Program, request, spending, TOKENTAB } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 
@@ -30,6 +30,7 @@ test('finds rows that are wrong, missing or left over, and rebuilds them', async
   expect(await verify(org)).toEqual({
     status: 1,
     lines: [
+      'Decided 3 requests afresh. None is stored otherwise.',
       '2026-06-01  member_days: 1 wrong row',
       // The months are held against the days, so both months that the move touched differ too.
       '2026-06-01  member_months: 1 wrong row',
@@ -54,6 +55,25 @@ test('finds rows that are wrong, missing or left over, and rebuilds them', async
   expect(await (await org.newKey('VIEWER')).refusal('{ org { rollupCheck { checkedDays } } }')).toBe(
     'FORBIDDEN',
   );
+});
+
+test('finds a wrong price behind right sums, on a model that is rare, and has it restated', async () => {
+  const org = await service.org();
+  const rare = request({ model: 'claude-sonnet-5', input_tokens: 1_000_000 });
+  await org.send(logs([...Array.from({ length: 100 }, () => spending(1)), rare]));
+  await org.settled();
+  await service.sql(`UPDATE requests SET cost_nanos = 3.4e9 WHERE org_id = ${org.id} AND cost_nanos = 2e9`);
+  await org.data('mutation { rebuildRollups(day: "2026-12-10") }');
+  expect(await verify(org)).toEqual({
+    status: 1,
+    lines: [
+      '2026-12-10  requests: 1 of 26 would be priced or attributed otherwise now',
+      'Decided 26 requests afresh. Some are wrong on 1 day. Run again with --rebuild.',
+      'Checked 1 day with data. The rollups equal the requests.',
+    ],
+  });
+  expect((await verify(org, '--rebuild')).status).toBe(0);
+  expect(await org.total('cost')).toEqual({ cost: '102.00' });
 });
 
 test('finds a month and a year that have no days under them', async () => {
@@ -83,6 +103,7 @@ test('skips sealed days, says so, and never rebuilds one', async () => {
   expect(await verify(org, '--rebuild', '--from', '2026-01-01')).toEqual({
     status: 0,
     lines: [
+      'Decided 1 request afresh. None is stored otherwise.',
       'Skipped the days before 2026-11-01: they are sealed, and their requests were purged.',
       'Checked 1 day with data. The rollups equal the requests.',
     ],

@@ -1,6 +1,7 @@
 export { ALERT_WAITS, type AlertWaits, checkAlerts, orgsWithUncheckedRules } from './alerts/check';
 export type { NamedLine } from './alerts/disclose';
 export { ALERT_MESSAGES, alertHistory, HISTORY_LINES, type PastMessage } from './alerts/history';
+export { rearmAlerts } from './alerts/rearm';
 export { queueTestMessage, resendAlert } from './alerts/send';
 export { type BudgetRequest, createBudget, deleteBudget, updateBudget } from './budgets/budgets';
 export { type BudgetFilter, conditionsOf } from './budgets/filter';

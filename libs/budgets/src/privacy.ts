@@ -1,12 +1,21 @@
 import { NONE, type Reader, selfOf } from '@tokentab/orgs';
 import { groupedBy } from '@tokentab/platform';
-import { isTooFew, spendBy, type SpendFilter } from '@tokentab/reports';
+import {
+  fewestBehindSplit,
+  headCount,
+  isTooFew,
+  Spend,
+  spendBy,
+  type SpendFilter,
+  type SpendPortion,
+  type Split,
+} from '@tokentab/reports';
 import { splitSubjects } from './subject-spend';
 import { personIn, type Subject, subjectKey } from './subjects';
 
 /** Whose spend is in a subject's figure, which decides who may see it. */
 export interface Footprint {
-  /** For a group: how many people it adds up, or how many it leaves out, which a subtraction gives, if fewer. */
+  /** For a group: the fewest people behind its figure, or behind anything that a subtraction from it gives. */
   people?: number;
   /** The team in which all of it was spent. A person who spent in two has none. */
   teamId?: number;
@@ -15,7 +24,7 @@ export interface Footprint {
 /** The figures' subjects are all of one kind. For a subject in several periods, the strictest holds. */
 export async function footprintsOf(
   everyone: Reader,
-  figures: { subject: Subject; filter?: SpendFilter }[],
+  figures: { subject: Subject; filter?: SpendFilter; split?: Split }[],
 ): Promise<(subject: Subject) => Footprint> {
   const teamsOfPerson = new Map<unknown, Set<unknown>>();
   const people = new Map<string, number>();
@@ -39,9 +48,8 @@ export async function footprintsOf(
       const inside = membersOf(subject);
       const outside =
         all.length - inside.filter(({ key, spend }) => spend.requests === requestsOf.get(key)).length;
-      const counts = [inside.length, outside, people.get(subjectKey(subject)) ?? 0].filter(
-        (count) => count > 0,
-      );
+      const own = peopleBehind(Spend.of(inside.map(({ spend }) => spend)).portions, inPeriod[0]?.split);
+      const counts = [own, outside, people.get(subjectKey(subject)) ?? 0].filter((count) => count > 0);
       if (inside.length > 0) people.set(subjectKey(subject), Math.min(...counts));
     }
   }
@@ -56,6 +64,10 @@ export async function footprintsOf(
     return others.length === 0 && teamId !== NONE ? { teamId: teamId as number | undefined } : {};
   };
 }
+
+/** The fewest people behind a total, or behind one of its splits. */
+export const peopleBehind = (portions: SpendPortion[], split?: Split): number =>
+  split ? fewestBehindSplit(split, portions) : headCount(portions);
 
 export function maySee(reader: Reader, subject: Subject, { people, teamId }: Footprint): boolean {
   const { visibility } = reader;

@@ -1,4 +1,4 @@
-import { loadMerges, NONE, type Reader } from '@tokentab/orgs';
+import { NONE, type Reader } from '@tokentab/orgs';
 import { groupedBy } from '@tokentab/platform';
 import { Spend, spendBy, type SpendFilter, totalSpend } from '@tokentab/reports';
 import { type Scoped, SUBJECT_KINDS } from './scope';
@@ -11,7 +11,7 @@ export interface SubjectSpend {
 
 /**
  * The spend of each subject that has any, and of a scope's only subject in any case. Given the members whose
- * totals moved, it reads only the subjects that they belong to.
+ * totals moved, it reads only the subjects that they belong to. The scope has been through `afterMerges`.
  */
 export async function spendInScope(
   reader: Reader,
@@ -22,7 +22,7 @@ export async function spendInScope(
   const kind = SUBJECT_KINDS[scoped.scope];
   if (kind === 'org') return [{ subject: THE_ORG, spend: await totalSpend(reader, filter) }];
 
-  const only = scoped.memberId === null ? scoped.teamId : (await loadMerges(reader))(scoped.memberId);
+  const only = scoped.memberId ?? scoped.teamId;
   let ids = movedIds && kind === 'team' ? await teamsOf(reader, filter, movedIds) : movedIds;
   if (only !== null) ids = ids?.includes(only) === false ? [] : [only];
   if (ids?.length === 0) return [];

@@ -139,7 +139,7 @@ test.for([
   ['Not counted', '$7.00 of unknown billing, which may belong here', { unknownBillingCost: '7.00' }],
 ])('a fact reads "%s: %s"', ([label, text, change]) => {
   const { facts } = worded({ ...THRESHOLD, totals: { counted: costs(change), whole: costs(change) } });
-  expect(facts).toContainEqual({ label, text });
+  expect(facts).toContainEqual(expect.objectContaining({ label, text }));
 });
 
 test('a narrowed budget says what it counts', () => {

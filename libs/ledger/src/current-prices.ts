@@ -20,6 +20,10 @@ export async function currentPrices(
     requests.map(({ id }) => id),
   );
   // As a subquery the ids stay out of the index scan, which would try each of them at each moment.
-  const stored = await loadObserved(tenant, sql`at = ANY(${moments}) AND id IN (SELECT unnest(${ids}))`);
+  const stored = await loadObserved(
+    tenant,
+    sql`requests`,
+    sql`at = ANY(${moments}) AND id IN (SELECT unnest(${ids}))`,
+  );
   return new Map(stored.map((request) => [request.id, decide(request, facts).price]));
 }

@@ -1,4 +1,4 @@
-import type { BillingMode, Identity, MergeResolver, Roster, Standing } from '@tokentab/orgs';
+import type { BillingMode, Identity, Merges, Roster, Standing } from '@tokentab/orgs';
 import type { Day, Rows } from '@tokentab/platform';
 import { missPremiumNanos, PLANS, type Price, type PriceBook, type Usage } from '@tokentab/pricing';
 import {
@@ -22,7 +22,7 @@ export interface Observed extends Omit<Usage, 'model' | 'fast'> {
 /** What the organisation has told us, as of now. */
 export interface Facts {
   dayAt(atMs: number): Day;
-  memberOf: MergeResolver;
+  merges: Merges;
   roster: Roster;
   categoryOf(profile: Profile): Category;
   keyDefaults: ReadonlyMap<number, BillingMode>;
@@ -54,7 +54,7 @@ export function decide(observed: Observed, facts: Facts): Decided {
   const fork = category === 'NARRATION' && isFork(observed);
   const missed = missedCache(profile, observed, fork);
   const day = facts.dayAt(observed.atMs);
-  const memberId = facts.memberOf(observed.identity.memberId);
+  const memberId = facts.merges.personOf(observed.identity.memberId);
   const standing = facts.roster.on(memberId, day);
   return {
     day,

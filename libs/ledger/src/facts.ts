@@ -12,15 +12,15 @@ import { listContractTerms } from './terms/contract-terms';
 export async function loadFacts(tenant: Tenant, batch?: { identity: Identity }[]): Promise<Facts> {
   const org = await orgOf(tenant);
   const dayAt = dayFinder(org.timeZone);
-  const memberOf = await loadMerges(tenant);
+  const merges = await loadMerges(tenant);
   const terms = await listContractTerms(tenant);
   return {
     dayAt,
-    memberOf,
+    merges,
     roster: await loadRoster(
       tenant,
       batch?.map(({ identity }) => identity.memberId),
-      memberOf,
+      merges,
     ),
     categoryOf: await loadClassifier(tenant),
     keyDefaults: await keyBillingDefaults(tenant),

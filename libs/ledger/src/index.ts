@@ -1,12 +1,23 @@
 export { changesAfter, forgetOldChanges } from './changes';
 export { currentPrices } from './current-prices';
 export { Inbox } from './inbox/inbox';
-export { type FailedBatch, listFailedBatches, retryFailedBatches, inboxState, tryInbox } from './inbox/state';
+export {
+  type Backlog,
+  backlogIn,
+  type FailedBatch,
+  listFailedBatches,
+  retryFailedBatches,
+  inboxState,
+  tryInbox,
+} from './inbox/state';
 export { lockLedger } from './lock';
 export { NameLimits, type Screened } from './names/name-limits';
 export { providePartitionsAhead } from './partitions';
 export { REFUSAL_CAUSES, type RefusalCause, RefusalLog } from './refusals';
-export { listRestatements, requestRestatement, type Restatement } from './restate';
+export * from './exclusions';
+export * from './restating';
+export { OutdatedRules } from './rules/apply';
+export { adoptRules, registerRules } from './rules/version';
 export { checkRollups } from './verify/check';
 export { rebuildRollups } from './verify/rebuild';
 export {

@@ -8,8 +8,8 @@ export interface StoredRequest extends Observed {
   id: number;
 }
 
-/** What the clients said, for the requests that `which` picks: a condition with its order and limit. */
-export async function loadObserved(tenant: Tenant, which: Sql): Promise<StoredRequest[]> {
+/** What the clients said, for the rows of `source` that `which` picks: a condition with its order and limit. */
+export async function loadObserved(tenant: Tenant, source: Sql, which: Sql): Promise<StoredRequest[]> {
   const rows = await jsonRows<
     Omit<StoredRequest, 'identity' | 'profile'> & { identityId: number; profileId: number }
   >(
@@ -19,7 +19,7 @@ export async function loadObserved(tenant: Tenant, which: Sql): Promise<StoredRe
         profile_id AS "profileId", input_tokens AS "inputTokens", output_tokens AS "outputTokens",
         cache_read_tokens AS "cacheReadTokens", cache_write_tokens AS "cacheWriteTokens",
         reported_1h_tokens AS "reported1hTokens", reported_nanos AS "reportedNanos"
-      FROM requests WHERE org_id = ${tenant.orgId} AND ${which}`,
+      FROM ${source} WHERE org_id = ${tenant.orgId} AND ${which}`,
   );
   const identities = await identitiesById(
     tenant,

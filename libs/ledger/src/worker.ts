@@ -1,6 +1,9 @@
 import type { Database, Tenant, Transaction } from '@tokentab/platform';
-import { drainInbox, type DrainSetup } from './inbox/drain';
-import { restateStep } from './restate';
+import { drainInbox, type TurnSetup } from './inbox/drain';
+import { INBOX_VERSION } from './inbox/format';
+import { restateStep } from './restating/step';
+import { AWAITS_RULES } from './restating/waiting';
+import { enterLedger } from './rules/apply';
 
 /**
  * One turn at an organisation's ledger: a write from the inbox, then a step of restating. A turn is short,
@@ -9,24 +12,33 @@ import { restateStep } from './restate';
 export async function takeLedgerTurn(
   database: Database,
   orgId: number,
-  setup: DrainSetup,
+  setup: TurnSetup,
 ): Promise<{ worked: boolean; backlog: boolean }> {
-  const drained = await drainInbox(database, orgId, setup);
-  const restated = await database.forOrg(orgId, restateStep);
-  return { worked: drained !== 'idle' || restated, backlog: drained === 'full' || restated };
+  const { drained, restating } = await drainInbox(database, orgId, setup);
+  const restatesOn =
+    restating &&
+    (await database.forOrg(orgId, async (tenant) => {
+      await enterLedger(tenant, setup.rulesVersion);
+      return restateStep(tenant);
+    }));
+  return { worked: drained !== 'idle' || restating, backlog: drained === 'full' || restatesOn };
 }
 
 /** For the sweep. It asks once for each organisation, so a long inbox doesn't slow it. */
 export async function orgsWithLedgerWork(tx: Transaction): Promise<number[]> {
   const orgs = await tx.$queryRaw<{ id: number }[]>`
     SELECT id FROM orgs
-    WHERE deleted_at IS NULL AND ((SELECT true FROM inbox WHERE org_id = orgs.id AND lane < 'SET_ASIDE' LIMIT 1)
+    WHERE deleted_at IS NULL AND (${AWAITS_RULES}
+      OR (SELECT true FROM inbox WHERE org_id = orgs.id AND lane < 'SET_ASIDE' AND version <= ${INBOX_VERSION} LIMIT 1)
       OR id IN (SELECT org_id FROM restatements WHERE finished_at IS NULL))`;
   return orgs.map(({ id }) => id);
 }
 
 /** Batches that were set aside count too: the reports lack them. */
 export async function countPendingWork({ orgId, tx }: Tenant): Promise<number> {
-  const batches = await tx.inboxBatch.count({ where: { orgId } });
-  return batches + (await tx.restatement.count({ where: { orgId, finishedAt: null } }));
+  const [pending] = await tx.$queryRaw<{ count: number }[]>`
+    SELECT ((SELECT count(*) FROM inbox WHERE org_id = ${orgId})
+      + (SELECT count(*) FROM restatements WHERE finished_at IS NULL AND org_id = ${orgId})
+      + (SELECT count(*) FROM orgs WHERE id = ${orgId} AND ${AWAITS_RULES}))::int AS count`;
+  return pending?.count ?? 0;
 }

@@ -11,7 +11,7 @@ export {
   rotateKey,
   updateKey,
 } from './keys';
-export { type Label, labelById, labelNames, listLabels, NONE, provideLabels } from './labels';
+export { type Label, labelById, type LabelKind, labelNames, listLabels, NONE, provideLabels } from './labels';
 export {
   isEmail,
   listMembers,

@@ -1,34 +1,82 @@
-import { lockFor, Refusal, type Tenant } from '@tokentab/platform';
+import {
+  groupedBy,
+  lockFor,
+  Refusal,
+  remembered,
+  selectFrom,
+  type Sql,
+  type Tenant,
+} from '@tokentab/platform';
 import { findMemberId, memberById } from './members';
 
-/** The member that each one counts as today. */
-export type MergeResolver = (memberId: number) => number;
+// Rows keep the member that they were stored with, which is what lets a merge be undone. Whoever loads such rows
+// passes them through here, so that no code past a loader meets a merged id.
 
-/** Each merged member, and the one that it counts as. */
-export async function listMerges({ orgId, tx }: Tenant): Promise<Map<number, number>> {
-  const merged = await tx.member.findMany({
-    where: { orgId, mergedIntoId: { not: null } },
-    select: { id: true, mergedIntoId: true },
+/** Who counts as whom today. */
+export class Merges {
+  private readonly held: Map<number, number[]>;
+
+  /** `people` has each merged member, with the one that it counts as. */
+  constructor(private readonly people: Map<number, number>) {
+    this.held = groupedBy([...people.keys()], (id) => this.personOf(id));
+  }
+
+  get isEmpty(): boolean {
+    return this.people.size === 0;
+  }
+
+  /** A query for `merged_id` and `person_id`. */
+  get rows(): Sql {
+    return selectFrom([...this.people], {
+      merged_id: ['int', ([id]) => id],
+      person_id: ['int', ([, personId]) => personId],
+    });
+  }
+
+  personOf(memberId: number): number {
+    return this.people.get(memberId) ?? memberId;
+  }
+
+  /** A member, and all that are merged with it either way. The first is the one that they count as. */
+  idsOf(memberId: number): number[] {
+    const personId = this.personOf(memberId);
+    return [personId, ...(this.held.get(personId) ?? [])];
+  }
+}
+
+export function loadMerges(tenant: Tenant): Promise<Merges> {
+  return remembered(tenant, 'merges', async () => {
+    const merged = await tenant.tx.member.findMany({
+      where: { orgId: tenant.orgId, mergedIntoId: { not: null } },
+      select: { id: true, mergedIntoId: true },
+      orderBy: { id: 'asc' },
+    });
+    const next = new Map(merged.map(({ id, mergedIntoId }) => [id, mergedIntoId as number]));
+    const lastOf = (memberId: number): number => {
+      let id = memberId;
+      while (next.has(id)) id = next.get(id) as number;
+      return id;
+    };
+    return new Merges(new Map(merged.map(({ id }) => [id, lastOf(id)])));
   });
-  const next = new Map(merged.map(({ id, mergedIntoId }) => [id, mergedIntoId as number]));
-  const rootOf = (memberId: number): number => {
-    let id = memberId;
-    while (next.has(id)) id = next.get(id) as number;
-    return id;
-  };
-  return new Map(merged.map(({ id }) => [id, rootOf(id)]));
 }
 
-export async function loadMerges(tenant: Tenant): Promise<MergeResolver> {
-  const roots = await listMerges(tenant);
-  return (memberId) => roots.get(memberId) ?? memberId;
+export async function personOf(tenant: Tenant, memberId: number): Promise<number> {
+  return (await loadMerges(tenant)).personOf(memberId);
 }
 
-/** A member, and all that are merged with it either way: one person. The first is the one they count as. */
+/** The rows, each with the member that its own counts as. */
+export async function asPeople<Row extends { memberId: number }>(
+  tenant: Tenant,
+  rows: Row[],
+): Promise<Row[]> {
+  if (rows.length === 0) return rows;
+  const merges = await loadMerges(tenant);
+  return merges.isEmpty ? rows : rows.map((row) => ({ ...row, memberId: merges.personOf(row.memberId) }));
+}
+
 export async function idsOfPerson(tenant: Tenant, memberId: number): Promise<number[]> {
-  const roots = await listMerges(tenant);
-  const root = roots.get(memberId) ?? memberId;
-  return [root, ...[...roots.keys()].filter((id) => roots.get(id) === root)];
+  return (await loadMerges(tenant)).idsOf(memberId);
 }
 
 /** The same for whoever has this email. Empty where nobody does. */
@@ -37,7 +85,7 @@ export async function idsWithEmail(tenant: Tenant, email: string): Promise<numbe
   return memberId === undefined ? [] : idsOfPerson(tenant, memberId);
 }
 
-/** Only a pointer is set, which is what lets a merge be undone. The caller restates history. */
+/** Only a pointer is set. The caller restates history. */
 export async function mergeMember(tenant: Tenant, id: number, intoId: number): Promise<void> {
   await lockFor(tenant, 'merges');
   const member = await memberById(tenant, id);
@@ -51,7 +99,7 @@ export async function mergeMember(tenant: Tenant, id: number, intoId: number): P
   if (member.mergedIntoId !== null) {
     throw new Refusal('CONFLICT', `${member.label} is already merged. Undo that merge first.`);
   }
-  if ((await loadMerges(tenant))(intoId) === id) {
+  if ((await personOf(tenant, intoId)) === id) {
     throw new Refusal(
       'BAD_USER_INPUT',
       "A member can't be merged into itself, or into one that it holds.",

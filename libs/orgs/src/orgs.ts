@@ -4,6 +4,7 @@ import {
   enterOrg,
   lockFor,
   notFound,
+  remembered,
   type Rows,
   type Tenant,
   type Transaction,
@@ -42,8 +43,13 @@ export async function createFirstOrg(tx: Transaction, timeZone: string): Promise
   return createOrg(tx, { name: 'My organisation', timeZone, defaultBillingMode: 'UNKNOWN' });
 }
 
-export async function orgOf({ orgId, tx }: Tenant): Promise<Org> {
-  return (await tx.org.findUnique({ where: { id: orgId, deletedAt: null } })) ?? notFound('organisation');
+export function orgOf(tenant: Tenant): Promise<Org> {
+  const where = { id: tenant.orgId, deletedAt: null };
+  return remembered(
+    tenant,
+    'org',
+    async () => (await tenant.tx.org.findUnique({ where })) ?? notFound('organisation'),
+  );
 }
 
 /** `affectsHistory` says that the caller must restate it, in the same transaction. */

@@ -1,6 +1,6 @@
 import { Refusal, type Tenant } from '@tokentab/platform';
 import type { Credential } from './key-ring';
-import { loadMerges } from './merges';
+import { personOf } from './merges';
 import { type Org, orgOf } from './orgs';
 
 /** Whose spend a caller may read. */
@@ -29,7 +29,7 @@ export async function readerFor(
 ): Promise<CallerReader> {
   if (role === 'INGEST') throw new Refusal('FORBIDDEN', 'An ingest key reads nothing.');
   const org = await orgOf(tenant);
-  const ownMemberId = memberId === null ? undefined : (await loadMerges(tenant))(memberId);
+  const ownMemberId = memberId === null ? undefined : await personOf(tenant, memberId);
   const visibility: Visibility =
     role === 'MEMBER'
       ? { kind: 'self', memberId: ownMemberId as number }
@@ -50,6 +50,10 @@ export async function readerForOthers(tenant: Tenant): Promise<Reader> {
 /** The one team that a reader is confined to. */
 export const teamOf = (visibility: Visibility): number | undefined =>
   'teamId' in visibility ? visibility.teamId : undefined;
+
+/** The fewest people that a sum shown to this reader may be over, if there is a limit. */
+export const minimumOf = ({ visibility }: Reader): number | undefined =>
+  visibility.kind === 'groups' ? visibility.minimum : undefined;
 
 /** The member whose own figures a reader sees whatever else is hidden. */
 export function selfOf({ visibility }: Reader): number | undefined {

@@ -1,4 +1,4 @@
-import { loadMerges, memberById, type Reader, readerForOthers } from '@tokentab/orgs';
+import { memberById, personOf, type Reader, readerForOthers } from '@tokentab/orgs';
 import type { Rows, Tenant } from '@tokentab/platform';
 import type { Outcome } from './outcome';
 import type { OutboxSetup } from './setup';
@@ -21,8 +21,7 @@ export async function prepare(
   { kind, sealedSecret, channel }: Rows.Destination,
   { messageId, memberId, plain }: Rows.Delivery,
 ): Promise<Send> {
-  const member =
-    memberId === null ? undefined : await memberById(tenant, (await loadMerges(tenant))(memberId));
+  const member = memberId === null ? undefined : await memberById(tenant, await personOf(tenant, memberId));
   if (member?.email === null) return undeliverable('The member has no email address.');
   const reader: Reader = member
     ? { ...tenant, visibility: { kind: 'self', memberId: member.id } }

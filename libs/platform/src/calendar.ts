@@ -11,6 +11,12 @@ export interface DayRange {
   to: Day;
 }
 
+/** From one moment, up to but not including another. */
+export interface Moments {
+  since: Date;
+  before: Date;
+}
+
 /** A class, so that it can be injected by its name. */
 export abstract class Clock {
   abstract now(): Date;
@@ -88,9 +94,28 @@ export function localTime(moment: Date, timeZone: string): string {
 /** 1 for Monday, up to 7. */
 export const weekdayOf = (day: Day): number => dateFromDay(day).getUTCDay() || 7;
 
-/** From the first moment of the range, up to but not including `before`. */
-export function momentsOf({ from, to }: DayRange, timeZone: string): { since: Date; before: Date } {
+export function momentsOf({ from, to }: DayRange, timeZone: string): Moments {
   return { since: startOfDay(from, timeZone), before: startOfDay(addDays(to, 1), timeZone) };
+}
+
+/** The days that the moments touch. */
+export function daysTouched({ since, before }: Moments, timeZone: string): DayRange {
+  return { from: dayAt(since, timeZone), to: dayAt(new Date(before.getTime() - 1), timeZone) };
+}
+
+/** Undefined where they share no moment. */
+export function overlapOf(...spans: Moments[]): Moments | undefined {
+  const since = new Date(Math.max(...spans.map((span) => span.since.getTime())));
+  const before = new Date(Math.min(...spans.map((span) => span.before.getTime())));
+  return since < before ? { since, before } : undefined;
+}
+
+/** The UTC months that the moments touch. */
+export function wholeMonths({ since, before }: Moments): Moments {
+  return {
+    since: dateFromDay(periodAround(dayFromDate(since), 'MONTH').from),
+    before: dateFromDay(addDays(periodAround(dayFromDate(before), 'MONTH').to, 1)),
+  };
 }
 
 export function addDays(day: Day, days: number): Day {

@@ -4,6 +4,7 @@ export { Database, enterOrg, lockFor, type Tenant, type Transaction } from './da
 export { endsTransaction, isOverflow, isOverTimeLimit, isPassingFault } from './database/faults';
 export { internRows } from './database/intern';
 export { migrate } from './database/migrate';
+export { remembered } from './database/remember';
 export * from './database/sql';
 export * from './errors';
 export { fingerprint } from './fingerprint';

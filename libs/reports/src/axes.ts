@@ -1,6 +1,6 @@
 import { columnOf, DEFINITIONS, keyedBy } from '@tokentab/dimensions';
 import { raw, type Sql } from '@tokentab/platform';
-import { withProfileOf } from './look-ups';
+import { isWorkOf, withProfileOf } from './look-ups';
 
 /** Something that spend can be grouped or filtered by. */
 export interface AxisDefinition {
@@ -25,7 +25,7 @@ const SUBAGENT_TYPE: AxisDefinition = {
   needs: ['profile_id', 'session_id', 'agent_id'],
   expression: `CASE WHEN r.category = 'NARRATION' AND p.subagent_type IS NULL AND r.session_id <> 0 THEN (
     SELECT min(p.subagent_type) FROM session_days own ${withProfileOf('own').text}
-    WHERE own.session_id = r.session_id AND own.agent_id = r.agent_id AND own.member_id = r.member_id
+    WHERE own.session_id = r.session_id AND own.agent_id = r.agent_id AND ${isWorkOf('own', 'r.member_id').text}
       AND own.category = 'SUBAGENT'
     HAVING min(p.subagent_type) = max(p.subagent_type)) ELSE p.subagent_type END`,
 };

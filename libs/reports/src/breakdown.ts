@@ -3,7 +3,7 @@ import type { Reader } from '@tokentab/orgs';
 import { ALL_PARTS, type Part } from './cell';
 import { type Named, namer } from './namer';
 import type { SpendFilter } from './filter';
-import { admit, type Admitted, withheldGroups } from './privacy';
+import { admit, type Admitted, discloseRows, withheldGroups } from './privacy';
 import { Spend } from './spend';
 import { type Group, spendBy, totalSpend } from './spend-by';
 import { costliestKeys } from './sums';
@@ -63,16 +63,19 @@ export async function topGroups(
   by: Dimension,
   top: number,
   parts: readonly Part[],
-): Promise<Top & { rest: Group[] }> {
+): Promise<Top & { withheld: Set<Group> }> {
   const groups = costliestFirst(await spendBy(reader, filter, [by], parts));
-  return splitAt(top, groups, await withheldGroups(reader, filter, [by], groups));
+  const withheld = await withheldGroups(reader, filter, groups, by);
+  const { open, folded } = await discloseRows(reader, filter, groups, withheld, true);
+  return { ...splitAt(top, open, folded), withheld };
 }
 
-/** The first of the ranked groups that aren't withheld, and all the rest. */
-export function splitAt(top: number, ranked: Group[], withheld: Set<Group>): Top & { rest: Group[] } {
-  const open = ranked.filter((group) => !withheld.has(group));
-  const rest = [...open.slice(top), ...withheld];
-  return { shown: open.slice(0, top), rest, other: Spend.of(rest.map(({ spend }) => spend)) };
+/** The first of the ranked groups, and all the rest with what is withheld. */
+export function splitAt(top: number, open: Group[], folded: Spend): Top {
+  return {
+    shown: open.slice(0, top),
+    other: Spend.of([...open.slice(top).map(({ spend }) => spend), folded]),
+  };
 }
 
 export async function breakdown(

@@ -19,9 +19,11 @@ export interface Cell {
   readonly costNanos: bigint;
   readonly reportedNanos: bigint;
   readonly unpricedRequests: bigint;
+  /** Where they were summed by member. */
+  readonly memberId?: number;
 }
 
-export type Part = keyof Cell;
+export type Part = Exclude<keyof Cell, 'memberId'>;
 
 export const SPLITS = {
   category: 'CATEGORY',
@@ -50,7 +52,7 @@ export function negated(cell: Cell, parts: readonly Part[]): Cell {
   return Object.fromEntries(entries) as Cell;
 }
 
-export type CellColumns = { [Name in Part]: ArrayLike<Cell[Name]> };
+export type CellColumns = { [Name in Part]: ArrayLike<Cell[Name]> } & { memberId?: ArrayLike<number> };
 
 /** A row of columns. Asking it for a part that was not read throws, and so never passes for a zero. */
 export class CellAt implements Cell {
@@ -59,6 +61,9 @@ export class CellAt implements Cell {
     private readonly row: number,
   ) {}
 
+  get memberId(): number | undefined {
+    return this.columns.memberId?.[this.row];
+  }
   get category(): Category {
     return this.columns.category[this.row] as Category;
   }

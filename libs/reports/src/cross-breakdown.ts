@@ -5,8 +5,8 @@ import { costliestFirst, splitAt, type Top, topByMember, topGroups } from './bre
 import type { Part } from './cell';
 import { type Named, namer } from './namer';
 import type { SpendFilter } from './filter';
-import { admit, type Admitted, tooFewBy, withheldOf } from './privacy';
-import type { Spend } from './spend';
+import { admit, type Admitted, discloseCells, tooFewFor, withCover, withheldOf } from './privacy';
+import { Spend } from './spend';
 import { type Group, spendBy } from './spend-by';
 
 export interface CrossBreakdown {
@@ -46,7 +46,12 @@ async function topPairs(
   parts: readonly Part[],
 ): Promise<Top> {
   const pairs = costliestFirst(await spendBy(reader, filter, by, parts));
-  return splitAt(top, pairs, await withheldPairs(reader, filter, by, pairs));
+  const withheld = await withheldPairs(reader, filter, by, pairs);
+  const disclosed = await discloseCells(reader, filter, pairs);
+  const open = pairs
+    .filter((pair) => !withheld.has(pair))
+    .map(({ keys, spend }) => ({ keys, spend: disclosed(spend) }));
+  return splitAt(top, open, disclosed(Spend.of([...withheld].map(({ spend }) => spend))));
 }
 
 /** The pairs add up to the total and to each dimension's own breakdown, whose gaps they mustn't fill. */
@@ -60,10 +65,12 @@ async function withheldPairs(
   const lines = [pairs];
   const gaps: Group[][] = [];
   for (const [axis, dimension] of by.entries()) {
-    const byValue = groupedBy(pairs, ({ keys }) => keys[axis]);
-    const { rest } = await topGroups(reader, filter, dimension, Infinity, ['costNanos']);
+    const { withheld } = await topGroups(reader, filter, dimension, Infinity, ['costNanos']);
+    const folded = new Set([...withheld].map(({ keys }) => keys[0]));
+    const byValue = groupedBy(pairs, ({ keys }) => (folded.has(keys[axis]) ? folded : keys[axis]));
     lines.push(...byValue.values());
-    gaps.push(...rest.map(({ keys }) => byValue.get(keys[0]) ?? []));
+    gaps.push(byValue.get(folded) ?? []);
   }
-  return withheldOf(lines, await tooFewBy(reader, filter, by), gaps.flat());
+  const small = withheldOf(lines, tooFewFor(reader), gaps.flat());
+  return withheldOf(lines, tooFewFor(reader), [...(await withCover(reader, filter, pairs, small, by))]);
 }

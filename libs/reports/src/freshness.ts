@@ -21,6 +21,7 @@ export async function freshnessOf(tenant: Tenant, now: Date): Promise<Freshness>
       (SELECT max(id) FROM ledger_changes WHERE org_id = ${orgId}) AS ledger,
       concat(
         (SELECT max(id) FROM audit_entries WHERE org_id = ${orgId}), '/',
+        (SELECT max(id) FROM excluded_requests WHERE org_id = ${orgId}), '/',
         (SELECT max(id) FROM alert_messages WHERE org_id = ${orgId})
       ) AS others`;
   const today = dayAt(now, timeZone);

@@ -6,7 +6,20 @@ export { type Named, SMALL_GROUPS } from './namer';
 export { checkRange, inCategory, type SpendFilter } from './filter';
 export { type Freshness, freshnessOf } from './freshness';
 export { membersInView } from './members';
-export { isTooFew, withheldOf } from './privacy';
+export { pickRequests } from './picked-requests';
+export {
+  BILLING_CUTS,
+  type Cuts,
+  fewestBehindSplit,
+  groupTooSmall,
+  shownCuts,
+  shownCutsOfRows,
+  type SpendPortion,
+  type Split,
+  withheldOf,
+} from './privacy';
+export * from './privacy/head-count';
+export * from './privacy/withheld';
 export { type RefusedExports, refusedExports } from './refused-exports';
 export { partsFor } from './parts';
 export { Share, Spend } from './spend';

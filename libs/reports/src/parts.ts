@@ -29,5 +29,10 @@ const PARTS_OF = new Map<string, Part[]>(
 
 /** What must be read to give the figures among these names. The cost always is, since it ranks. */
 export function partsFor(names: Iterable<string>): Part[] {
-  return [...new Set<Part>(['costNanos', ...[...names].flatMap((name) => PARTS_OF.get(name) ?? [])])];
+  return [
+    ...new Set<Part>([
+      'costNanos',
+      ...[...names].flatMap((name) => PARTS_OF.get(name.replace(/OrNull$/, '')) ?? []),
+    ]),
+  ];
 }

@@ -3,7 +3,7 @@ import { groupedBy } from '@tokentab/platform';
 import { type Grouping, type Key } from './axes';
 import { ALL_PARTS, AMOUNTS, CellAt, type CellColumns, type Part, SPLITS } from './cell';
 import type { SpendFilter } from './filter';
-import { admitWhole } from './privacy';
+import { admit, type Admitted, groupTooSmall, peopleBy, sidesOf, splitsOfTotal, tooFewFor } from './privacy';
 import { Spend } from './spend';
 import { sumColumns } from './sums';
 
@@ -12,17 +12,37 @@ export interface Group {
   spend: Spend;
 }
 
-/** The spend of each group that has any. The fewer its parts, the quicker. */
+/**
+ * The spend of each group that has any. The fewer its parts, the quicker. A reader of groups who has not been admitted
+ * gets all of them or none.
+ */
 export async function spendBy(
-  reader: Reader,
+  caller: Reader,
   filter: SpendFilter,
   axes: Grouping[],
   parts = ALL_PARTS,
 ): Promise<Group[]> {
+  const reader = await admit(caller, filter, axes);
+  const groups = await summed(reader, filter, axes, parts);
+  if (reader.minimum === undefined) return groups;
+  const peopleOf = await peopleBy(reader, filter, axes);
+  for (const group of groups)
+    group.spend = new Spend(group.spend.cells, { portions: peopleOf(group.keys), shown: [] });
+  if (reader !== caller && groups.some((group) => tooFewFor(reader)([group])))
+    throw groupTooSmall(reader.minimum);
+  return groups;
+}
+
+async function summed(
+  reader: Admitted,
+  filter: SpendFilter,
+  axes: Grouping[],
+  parts: readonly Part[],
+): Promise<Group[]> {
   const splits = Object.entries(SPLITS).filter(([part]) => parts.includes(part as Part));
   const amounts = Object.entries(AMOUNTS).filter(([part]) => parts.includes(part as Part));
   const { groups, keys, sums } = await sumColumns(
-    await admitWhole(reader, filter, axes),
+    reader,
     filter,
     [...axes, ...splits.map(([, axis]) => axis)],
     amounts.map(([, measure]) => measure),
@@ -30,6 +50,7 @@ export async function spendBy(
   const columns = Object.fromEntries([
     ...splits.map(([part], index) => [part, keys[axes.length + index]]),
     ...amounts.map(([part, measure]) => [part, sums[measure]]),
+    ['memberId', keys[axes.indexOf('MEMBER')]],
   ]) as CellColumns;
   const keyColumns = keys.slice(0, axes.length);
   const keysAt = (row: number): Key[] => keyColumns.map((column) => column[row] as Key);
@@ -48,6 +69,10 @@ function alikeIn([column, ...others]: Key[][], rows: number[]): number[][] {
   return [...groupedBy(rows, (row) => column[row]).values()].flatMap((alike) => alikeIn(others, alike));
 }
 
-export async function totalSpend(reader: Reader, filter: SpendFilter, parts = ALL_PARTS): Promise<Spend> {
-  return (await spendBy(reader, filter, [], parts))[0]?.spend ?? new Spend();
+export async function totalSpend(caller: Reader, filter: SpendFilter, parts = ALL_PARTS): Promise<Spend> {
+  const reader = await admit(caller, filter);
+  const spend = (await summed(reader, filter, [], parts))[0]?.spend ?? new Spend();
+  if (reader.minimum === undefined) return spend;
+  const { inside } = await sidesOf(reader, filter);
+  return new Spend(spend.cells, { portions: inside, shown: (await splitsOfTotal(reader, filter)).shown });
 }

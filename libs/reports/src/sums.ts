@@ -1,9 +1,10 @@
 import { type Measure, MEMBER_DAYS, MEMBER_PERIODS, type Rollup, ROLLUPS } from '@tokentab/ledger';
-import type { Reader } from '@tokentab/orgs';
-import { join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
+import { firstOpenDay, loadMerges, orgOf, type Reader } from '@tokentab/orgs';
+import { arrayOf, join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
 import { AXES, axesOf, type Axis, type Grouping, type Key, keyOf } from './axes';
 import { namesSessions, type SpendFilter, visibleSpend } from './filter';
 import { withProfileOf } from './look-ups';
+import { visibleFilter } from './privacy/visible-filter';
 import { type Stretch, stretchesOf } from './stretches';
 
 /** `FROM … WHERE …` over the smallest rollup that has these axes and measures, as `r`, with its profile as `p`. */
@@ -12,7 +13,7 @@ export function spendSource(
   filter: SpendFilter,
   axes: Axis[],
   measures: readonly Measure[],
-): Sql {
+): Promise<Sql> {
   const needs = needsOf(reader, filter, axes);
   return sourceOver(rollupFor(needs, measures), needs, reader, filter);
 }
@@ -31,10 +32,28 @@ function rollupFor(needs: string[], measures: readonly Measure[]): Rollup {
   ) as Rollup;
 }
 
-function sourceOver(rollup: Rollup, needs: string[], reader: Reader, filter: SpendFilter): Sql {
+async function sourceOver(
+  rollup: Rollup,
+  needs: string[],
+  reader: Reader,
+  filter: SpendFilter,
+): Promise<Sql> {
   const joined =
     needs.includes('profile_id') || needs.includes('source_id') ? joinFor(rollup, reader, filter) : sql``;
-  return sql`FROM ${raw(rollup.table)} r ${joined} WHERE ${visibleSpend(reader, filter).where}`;
+  return sql`FROM ${await rowsOf(rollup, reader, filter)} r ${joined} WHERE ${visibleSpend(reader, filter).where}`;
+}
+
+/** A sealed day is never restated, so it still has members that were merged since. Here they become the person. */
+async function rowsOf({ table, keys, measures }: Rollup, reader: Reader, filter: SpendFilter): Promise<Sql> {
+  const open = keys.includes('member_id') ? firstOpenDay(await orgOf(reader)) : undefined;
+  const merges = open && filter.from < open ? await loadMerges(reader) : undefined;
+  if (!merges || merges.isEmpty) return raw(table);
+  const ids = visibleFilter(reader, filter).memberIds?.flatMap((id) => merges.idsOf(id));
+  const others = raw(['org_id', ...keys.filter((key) => key !== 'member_id'), ...measures].join());
+  return sql`(
+    SELECT ${others}, coalesce(person_id, member_id) AS member_id
+    FROM ${raw(table)} LEFT JOIN (${merges.rows}) merges ON merged_id = member_id
+    WHERE ${ids ? sql`member_id = ANY(${arrayOf('int', ids)})` : sql`true`})`;
 }
 
 function joinFor({ keys }: Rollup, { orgId }: Reader, filter: SpendFilter): Sql {
@@ -44,6 +63,9 @@ function joinFor({ keys }: Rollup, { orgId }: Reader, filter: SpendFilter): Sql 
     ? withProfileOf('r')
     : sql`JOIN profiles p ON p.id = r.profile_id AND p.org_id = ${orgId}`;
 }
+
+/** Only what clients report can outgrow a bigint, and an exact sum of the others would be a third slower. */
+const sumFor = (measure: Measure): string => (measure === 'reported_nanos' ? 'sum' : 'sum_bigint');
 
 /** A table by its columns, each with an entry for every group. */
 export interface SumColumns<M extends Measure> {
@@ -60,7 +82,7 @@ export async function sumColumns<M extends Measure>(
   measures: readonly M[],
 ): Promise<SumColumns<M>> {
   const keys = groupings.map((_, index) => `key_${index}`);
-  const sums = measures.map((measure) => `sum_bigint(${measure}) AS ${measure}`);
+  const sums = measures.map((measure) => `${sumFor(measure)}(${measure}) AS ${measure}`);
   const grouped = keys.length > 0 ? `GROUP BY ${keys} HAVING sum_bigint(requests) > 0` : 'GROUP BY ()';
   // Nothing relies on it, but Node ranks and reads groups far quicker where they already lie in that order.
   const order = measures.some((measure) => measure === 'cost_nanos') ? 'ORDER BY cost_nanos DESC' : '';
@@ -117,17 +139,18 @@ async function rowsToSum(
       : [{ ...filter, unit: 'DAY', sign: 1 }];
 
   const keys = groupings.map((by, index) => sql`${keyOf(by)} AS ${raw(`key_${index}`)}`);
-  const selects = stretches.map(({ from, to, unit, sign }) => {
+  const selects: Sql[] = [];
+  for (const { from, to, unit, sign } of stretches) {
     const amounts = [...new Set(['requests', ...measures])].map((measure) =>
       raw(`${sign < 0 ? '-' : ''}r.${measure} AS ${measure}`),
     );
-    const source = sourceOver(unit === 'DAY' ? rollup : MEMBER_PERIODS[unit], needs, reader, {
+    const source = await sourceOver(unit === 'DAY' ? rollup : MEMBER_PERIODS[unit], needs, reader, {
       ...filter,
       from,
       to,
     });
-    return sql`SELECT ${join([...keys, ...amounts])} ${source}`;
-  });
+    selects.push(sql`SELECT ${join([...keys, ...amounts])} ${source}`);
+  }
   return join(selects, ' UNION ALL ');
 }
 

@@ -6,7 +6,15 @@ import { costliestFirst, topGroups } from './breakdown';
 import { ALL_PARTS, type Part } from './cell';
 import { type Named, namer } from './namer';
 import type { SpendFilter } from './filter';
-import { admit, type Admitted, tooFewBy, withheldGroups, withheldOf } from './privacy';
+import {
+  admit,
+  type Admitted,
+  discloseCells,
+  discloseRows,
+  tooFewFor,
+  withheldGroups,
+  withheldOf,
+} from './privacy';
 import { Spend } from './spend';
 import { type Group, spendBy } from './spend-by';
 
@@ -29,8 +37,10 @@ export async function trend(
   interval: Period,
   parts = ALL_PARTS,
 ): Promise<TrendPoint[]> {
-  const { groups, withheld } = await intervalsOf(await admit(caller, filter), filter, interval, parts);
-  return pointsOf(periodStartsIn(filter, interval), groups, withheld);
+  const reader = await admit(caller, filter);
+  const { groups, withheld } = await intervalsOf(reader, filter, interval, parts);
+  const { open } = await discloseRows(reader, filter, groups, withheld, false);
+  return pointsOf(periodStartsIn(filter, interval), [...open, ...withheld], withheld);
 }
 
 /** A trend for each of a dimension's costliest values over the whole range, and one for all the rest. */
@@ -51,6 +61,8 @@ export async function splitTrend(
   const groupings: [Period, Grouping] = [interval, { from: [by], key: place }];
   const cells = await spendBy(reader, filter, groupings, parts);
   const withheld = await withheldCells(reader, filter, groupings, cells);
+  const disclosed = await discloseCells(reader, filter, cells);
+  for (const cell of cells) cell.spend = disclosed(cell.spend);
   const byPlace = groupedBy(cells, (cell) => cell.keys[1]);
   const starts = periodStartsIn(filter, interval);
   return {
@@ -71,7 +83,8 @@ async function intervalsOf(
 ): Promise<{ groups: Group[]; withheld: Set<Group> }> {
   const groups = await spendBy(reader, filter, [interval], parts);
   if (reader.minimum === undefined) return { groups, withheld: new Set() };
-  return { groups, withheld: await withheldGroups(reader, filter, [interval], costliestFirst(groups)) };
+  const ranked = costliestFirst(groups);
+  return { groups: ranked, withheld: await withheldGroups(reader, filter, ranked) };
 }
 
 /** The cells add up in two ways: to each series' total, and to the plain trend, whose gaps they mustn't fill. */
@@ -85,11 +98,10 @@ async function withheldCells(
   const plain = await intervalsOf(reader, filter, groupings[0], ['costNanos']);
   const gaps = new Set([...plain.withheld].map(({ keys }) => keys[0]));
   const ranked = costliestFirst(cells);
-  return withheldOf(
-    [0, 1].flatMap((axis) => [...groupedBy(ranked, ({ keys }) => keys[axis]).values()]),
-    await tooFewBy(reader, filter, groupings),
-    cells.filter(({ keys }) => gaps.has(keys[0])),
-  );
+  const inGaps = ranked.filter(({ keys }) => gaps.has(keys[0]));
+  const intervals = groupedBy(ranked, ({ keys }) => (gaps.has(keys[0]) ? 'gaps' : keys[0]));
+  const series = groupedBy(ranked, ({ keys }) => keys[1]);
+  return withheldOf([...intervals.values(), ...series.values()], tooFewFor(reader), inGaps);
 }
 
 function pointsOf(starts: Day[], groups: Group[], withheld: Set<Group>): TrendPoint[] {

@@ -1,6 +1,7 @@
 export type { Cause } from './invoice/cause';
 export { likelyCauses } from './invoice/causes';
-export { compareInvoices, type Comparison, totalGap } from './invoice/compare';
+export { compareInvoices, type Comparison } from './invoice/compare';
+export { totalGap } from './invoice/gaps';
 export { readReport } from './invoice/read-report';
 export { groupingsOf, type InvoiceGrouping, type InvoiceRow, invoiceRows } from './invoice/rows';
 export { type InvoiceSource, removeInvoice, setInvoiceTotal, storeReport } from './invoice/store';
@@ -20,6 +21,6 @@ export {
   statementTotals,
   type Totals,
 } from './statement/rows';
-export { checkNotRestating, waitForRestatement } from './statement/restating';
+export { type Asked, awaitStatement, checkWhole } from './statement/pending';
 export { closeMonth, statementOf } from './statement/statement';
 export { type UnpricedModel, unpricedModels } from './unpriced-models';

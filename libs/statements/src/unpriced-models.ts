@@ -1,7 +1,7 @@
-import { labelNames, type Reader, readerOfEveryone } from '@tokentab/orgs';
+import { labelNames, minimumOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { type Day, type DayRange, groupedBy, rankedBy } from '@tokentab/platform';
-import { Spend, spendBy } from '@tokentab/reports';
-import { checkSeesWholeOrg, isTooFewFor } from './groups';
+import { areFew, Spend, spendBy, withheldOf } from '@tokentab/reports';
+import { checkSeesWholeOrg } from './groups';
 
 export interface UnpricedModel {
   model: string;
@@ -33,11 +33,19 @@ export async function unpricedModels(reader: Reader, range: DayRange): Promise<U
       firstDay: used[0] as Day,
       lastDay: used.at(-1) as Day,
     };
-    const people = new Set(own.map(({ keys }) => keys[2])).size;
-    return { model: names.get(id) as string, volume: isTooFewFor(reader, people) ? null : volume };
+    return { model: names.get(id) as string, volume, portions: spend.portions };
   });
+  // They add up to the unpriced requests of the total.
+  const withheld = withheldOf([rankedBy(unpriced, ({ volume }) => volume.requests)], (some) =>
+    areFew(
+      minimumOf(reader),
+      some.flatMap(({ portions }) => portions),
+    ),
+  );
   return rankedBy(
-    unpriced.sort((a, b) => (a.model < b.model ? -1 : 1)),
+    unpriced
+      .map((each) => ({ model: each.model, volume: withheld.has(each) ? null : each.volume }))
+      .sort((a, b) => (a.model < b.model ? -1 : 1)),
     ({ volume }) => volume?.requests ?? 0n,
   );
 }

@@ -24,11 +24,14 @@ const DEFAULT_DAYS = 30;
 const ADVICE_SHOWN = 3;
 const MAX_ADVICE = 5000;
 
+/** Asks for these figures so that one which aggregate-only mode withholds is null. */
+const orNull = (names: string): string => names.replace(/\w+/g, '$&: $&OrNull');
+
 const FIGURES = `
   fragment Figures on Spend {
-    requests cost tokenBilledCost subscriptionValue unknownBillingCost unpricedRequests
-    narration { cost ofCost ofRequests ofTokens ofWeightedTokens ofCacheReads }
-    overhead { cost ofCost }
+    requests cost ${orNull('tokenBilledCost subscriptionValue unknownBillingCost unpricedRequests')}
+    narration { ${orNull('cost ofCost ofRequests ofTokens ofWeightedTokens ofCacheReads')} }
+    overhead { ${orNull('cost ofCost')} }
   }`;
 const STEP = `
   fragment Step on AdviceStep {

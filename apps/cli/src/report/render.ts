@@ -34,9 +34,19 @@ export function renderReport(report: Report, terminalColumns?: number): string {
     .join('\n\n');
 }
 
-function totalOf({ requests, tokenBilledCost, subscriptionValue, unknownBillingCost }: Figures): string[] {
+function totalOf({
+  requests,
+  cost,
+  tokenBilledCost,
+  subscriptionValue,
+  unknownBillingCost,
+}: Figures): string[] {
+  const parts = [tokenBilledCost, subscriptionValue, unknownBillingCost];
+  const known = byBilling(tokenBilledCost ?? '0', subscriptionValue ?? '0', unknownBillingCost ?? '0');
+  if (!parts.includes(null)) return [`${countOf(requests, 'request')} cost ${known}.`];
   return [
-    `${countOf(requests, 'request')} cost ${byBilling(tokenBilledCost, subscriptionValue, unknownBillingCost)}.`,
+    `${countOf(requests, 'request')} cost ${dollars(cost)} at token prices${parts.some(Number) ? `, with ${known}` : ''}.`,
+    `How ${parts.some(Number) ? 'the rest' : 'it'} was paid is withheld, since that would give away what a few people spent.`,
   ];
 }
 
@@ -47,17 +57,23 @@ function comparisonOf({ total, before: { from, to, total: before } }: Report): s
     ['subscriptionValue', 'subscription value'],
     ['unknownBillingCost', 'unknown billing'],
   ] as const;
-  const changes = kinds
-    .filter(([kind]) => Number(total[kind]) !== 0 || Number(before[kind]) !== 0)
-    .map(([kind, name]) => `${name} is ${change(total[kind], before[kind])}`);
+  const changes = kinds.flatMap(([kind, name]) => {
+    const [now, then] = [total[kind], before[kind]];
+    return now && then && (Number(now) !== 0 || Number(then) !== 0) ? `${name} is ${change(now, then)}` : [];
+  });
   return changes.length === 0
     ? []
     : [`Against ${from} to ${to}, ${new Intl.ListFormat('en-GB').format(changes)}.`];
 }
 
 function narrationOf({ narration, overhead }: Figures): string[] {
-  if (narration.ofRequests === null)
-    return ["Narration's share is unknown: no request of Claude Code named its source."];
+  if (narration.cost === null)
+    return ['Narration is withheld, since it would give away what a few people spent.'];
+  if (narration.ofRequests === null) {
+    return Number(narration.cost) === 0
+      ? ["Narration's share is unknown: no request of Claude Code named its source."]
+      : [`Narration: ${dollars(narration.cost)}. Its share is withheld.`];
+  }
   const shares: [number | null, string][] = [
     [narration.ofCost, 'cost'],
     [narration.ofRequests, 'requests'],
@@ -70,7 +86,7 @@ function narrationOf({ narration, overhead }: Figures): string[] {
     narration.ofRequests === 0
       ? 'Narration: none.'
       : `Narration: ${dollars(narration.cost)}, or ${known.join(', ')}.`,
-    `All overhead: ${dollars(overhead.cost)}${overhead.ofCost ? `, or ${percent(overhead.ofCost)} of cost` : ''}.`,
+    `All overhead: ${overhead.cost === null ? 'withheld' : dollars(overhead.cost)}${overhead.ofCost ? `, or ${percent(overhead.ofCost)} of cost` : ''}.`,
   ];
 }
 

@@ -6,18 +6,19 @@ export interface Range {
 /** A filter's lists, by their names in the API. */
 export type Lists = Record<string, string[]>;
 
+/** A part is null where aggregate-only mode withholds it. */
 export interface Figures {
   requests: string;
   cost: string;
-  tokenBilledCost: string;
-  subscriptionValue: string;
-  unknownBillingCost: string;
-  unpricedRequests: string;
-  narration: { cost: string } & Record<
+  tokenBilledCost: string | null;
+  subscriptionValue: string | null;
+  unknownBillingCost: string | null;
+  unpricedRequests: string | null;
+  narration: { cost: string | null } & Record<
     'ofCost' | 'ofRequests' | 'ofTokens' | 'ofWeightedTokens' | 'ofCacheReads',
     number | null
   >;
-  overhead: { cost: string; ofCost: number | null };
+  overhead: { cost: string | null; ofCost: number | null };
 }
 
 export interface Row {

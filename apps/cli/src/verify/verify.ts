@@ -11,14 +11,21 @@ interface Findings {
   checkedDays: number;
   firstOpenDay: string | null;
   mismatches: { day: string; rollup: string; rows: number }[];
+  sampledRequests: number;
+  misdecided: { day: string; sampled: number; wrong: number }[];
+  unsampledDays: number;
 }
 
 type Page = Findings & { nextDay: string | null };
 
 const CHECK = `query ($from: Date) {
-  org { rollupCheck(from: $from) { checkedDays firstOpenDay nextDay mismatches { day rollup rows } } }
+  org { rollupCheck(from: $from) {
+    checkedDays firstOpenDay nextDay mismatches { day rollup rows }
+    sampledRequests unsampledDays misdecided { day sampled wrong }
+  } }
 }`;
 const REBUILD = 'mutation ($day: Date!) { rebuildRollups(day: $day) }';
+const RESTATE = 'mutation ($day: Date!) { restate(input: { from: $day, to: $day }) { id } }';
 
 /** Exits with 1 where a difference remains. */
 export async function verify(options: Options): Promise<void> {
@@ -26,26 +33,63 @@ export async function verify(options: Options): Promise<void> {
   const wrongDays = [...new Set(findings.mismatches.map(({ day }) => day))];
   const rebuiltDays = options.rebuild ? wrongDays : [];
   for (const day of rebuiltDays) await askService(options, REBUILD, { day });
+  const restatedDays = options.rebuild ? findings.misdecided.map(({ day }) => day) : [];
+  for (const day of restatedDays) await askService(options, RESTATE, { day });
 
-  if (options.json) console.log(JSON.stringify({ ...findings, rebuiltDays }, null, 2));
-  else console.log(describe(findings, wrongDays.length, options).join('\n'));
-  if (wrongDays.length > rebuiltDays.length) process.exitCode = 1;
+  if (options.json) console.log(JSON.stringify({ ...findings, rebuiltDays, restatedDays }, null, 2));
+  else
+    console.log(
+      [...describeSample(findings, options), ...describeRollups(findings, wrongDays.length, options)].join(
+        '\n',
+      ),
+    );
+  if (!options.rebuild && wrongDays.length + findings.misdecided.length > 0) process.exitCode = 1;
 }
 
 async function check(options: Options): Promise<Findings> {
-  const findings: Findings = { checkedDays: 0, firstOpenDay: null, mismatches: [] };
+  const findings: Findings = {
+    checkedDays: 0,
+    firstOpenDay: null,
+    mismatches: [],
+    sampledRequests: 0,
+    misdecided: [],
+    unsampledDays: 0,
+  };
   let from: string | null = options.from ?? null;
   do {
     const { org }: { org: { rollupCheck: Page } } = await askService(options, CHECK, { from });
     findings.checkedDays += org.rollupCheck.checkedDays;
     findings.firstOpenDay = org.rollupCheck.firstOpenDay;
     findings.mismatches.push(...org.rollupCheck.mismatches);
+    findings.sampledRequests += org.rollupCheck.sampledRequests;
+    findings.misdecided.push(...org.rollupCheck.misdecided);
+    findings.unsampledDays += org.rollupCheck.unsampledDays;
     from = org.rollupCheck.nextDay;
   } while (from);
   return findings;
 }
 
-function describe(
+function describeSample(
+  { sampledRequests, misdecided, unsampledDays }: Findings,
+  { rebuild }: Options,
+): string[] {
+  const days = countOf(misdecided.length, 'day');
+  const remedy = rebuild
+    ? `Asked for a restatement of ${days}.`
+    : `Some are wrong on ${days}. Run again with --rebuild.`;
+  return [
+    ...misdecided.map(
+      ({ day, sampled, wrong }) =>
+        `${day}  requests: ${wrong} of ${sampled} would be priced or attributed otherwise now`,
+    ),
+    ...(unsampledDays > 0
+      ? [`Took no sample of ${countOf(unsampledDays, 'day')}: a restatement or an upgrade is under way.`]
+      : []),
+    `Decided ${countOf(sampledRequests, 'request')} afresh. ${misdecided.length > 0 ? remedy : 'None is stored otherwise.'}`,
+  ];
+}
+
+function describeRollups(
   { checkedDays, firstOpenDay, mismatches }: Findings,
   wrongDays: number,
   { rebuild }: Options,

@@ -1,7 +1,8 @@
 import { countOf } from '@tokentab/platform';
 import { modelsIn, onDays } from '../contract/contract-wording';
 
-export type Thing = 'member' | 'key' | 'team' | 'budget' | 'destination' | 'rule' | 'alias' | 'upload';
+export type Thing =
+  'member' | 'key' | 'team' | 'budget' | 'destination' | 'rule' | 'alias' | 'upload' | 'voiding';
 /** Today's name. Something that has been deleted has only its number. */
 export type Namer = (thing: Thing, id: unknown) => string;
 
@@ -20,12 +21,16 @@ const FIELDS: Record<string, string> = {
   teamId: 'team',
   memberId: 'member',
   budgetId: 'budget',
+  memberIds: 'members',
+  keyIds: 'keys',
 };
 const IDS: Record<string, Thing> = {
   destinationIds: 'destination',
   teamId: 'team',
   memberId: 'member',
   budgetId: 'budget',
+  memberIds: 'member',
+  keyIds: 'key',
 };
 const DOLLARS = ['limit', 'minimumSpend', 'hourlyLimit'];
 
@@ -112,11 +117,19 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   setInvoiceTotal: ({ input }) =>
     `Set the invoice's total for ${input.month} to $${input.amount}${input.includesSeats ? ', with seats' : ''}`,
   removeInvoice: ({ month, source }) => `Removed the ${words(source)} of ${month}`,
-  closeMonth: ({ month }) => `Closed the month ${month}`,
+  closeMonth: ({ month, despiteFailedBatches }) =>
+    `Closed the month ${month}${despiteFailedBatches ? ', despite any failed batches' : ''}`,
 
   uploadFile: ({ uploadId }, name) => `Uploaded ${name('upload', uploadId)}`,
   mapSource: ({ source, category }) => `Categorised the source "${source}" as ${words(category)}`,
   unmapSource: ({ source }) => `Took the category off the source "${source}"`,
   retryFailedBatches: () => 'Had failed batches tried again',
+  restate: ({ input }, name) =>
+    `Asked for a restatement${onDays(input)}${settings({ memberIds: input.memberIds, keyIds: input.keyIds }, name)}`,
+  admitHeldRequests: ({ count }) => `Admitted ${countOf(count, 'held request')}`,
+  dropHeldRequests: ({ count }) => `Dropped ${countOf(count, 'held request')}`,
+  voidRequests: ({ resultId, filter }, name) =>
+    `Made ${name('voiding', resultId)}, of requests${onDays(filter)}`,
+  undoVoiding: ({ id }, name) => `Undid ${name('voiding', id)}`,
   rebuildRollups: ({ day }) => `Rebuilt the sums of ${day}`,
 };

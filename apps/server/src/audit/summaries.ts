@@ -1,5 +1,5 @@
 import { listBudgets, listRules } from '@tokentab/budgets';
-import { listContractTerms, uploadNames } from '@tokentab/ledger';
+import { listContractTerms, listVoidings, uploadNames } from '@tokentab/ledger';
 import { type AuditEntry, keyLabels, labelNames, memberLabels, type Reader } from '@tokentab/orgs';
 import { listDestinations } from '@tokentab/outbox';
 import { groupedBy } from '@tokentab/platform';
@@ -20,6 +20,8 @@ const NAMES: Record<Thing, (reader: Reader, ids: number[]) => Promise<Names>> = 
   rule: async (reader) => (await listRules(reader)).map(({ id, kind }) => [id, `the ${words(kind)} rule`]),
   alias: async (reader) => (await listContractTerms(reader)).map(({ id, subject }) => [id, `"${subject}"`]),
   upload: async (reader, ids) => quoted('file', await uploadNames(reader, ids)),
+  voiding: async (reader, ids) =>
+    (await listVoidings(reader, { ids })).map(({ id, reason }) => [id, `the voiding "${reason}"`]),
 };
 
 /** An entry holds ids alone, so that it outlives an erasure. Their names are looked up as it is read. */

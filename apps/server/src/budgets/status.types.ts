@@ -1,5 +1,6 @@
 import { Float, ID, Int, ObjectType } from '@nestjs/graphql';
-import { Has, MayHave } from '../graphql/fields';
+import type { Figure } from '@tokentab/reports';
+import { Has, MayHave, MayWithhold } from '../graphql/fields';
 import { LocalDay, Usd } from '../graphql/scalars';
 
 @ObjectType('BudgetDay', { description: 'One day of a burn-down.' })
@@ -21,11 +22,12 @@ export class BudgetStandingType {
   @Has(() => Usd, 'What the budget counts, so far.') spent!: bigint;
   @Has(() => Usd, 'The limit less what is spent. Negative once it is passed.') remaining!: bigint;
   @Has(() => Float, 'What is spent over the limit: 1 is all of it.') ofLimit!: number;
-  @MayHave(
+  @MayWithhold(
     () => Usd,
     'Spend of unknown billing, which may belong here and is not counted. Null for a measure that counts it.',
+    { nullable: true },
   )
-  uncountedUnknownBilling!: bigint | null;
+  uncountedUnknownBilling!: Figure<bigint | null>;
   @MayHave(
     () => Usd,
     "At the period's end, from each weekday's mean over the last four weeks. Null with under a week of history, and for a past period.",

@@ -19,9 +19,17 @@ export interface Intervals extends AlertWaits {
   sweepMs: number;
   /** Before a job or a batch that failed is tried again. */
   retryMs: number;
+  /** How long a statement that will be booked waits for the workers. */
+  patienceMs: number;
 }
 
-export const INTERVALS: Intervals = { wakeMs: 250, sweepMs: 2000, retryMs: 1000, ...ALERT_WAITS };
+export const INTERVALS: Intervals = {
+  wakeMs: 250,
+  sweepMs: 2000,
+  retryMs: 1000,
+  patienceMs: 5000,
+  ...ALERT_WAITS,
+};
 
 /** The address in links. It is known once the server listens, since the port may be any free one. */
 export class PublicAddress {

@@ -1,6 +1,7 @@
 import { Float, ObjectType } from '@nestjs/graphql';
-import type { FindingKind } from '@tokentab/reports';
-import { describedEnum, Has, MayHave } from '../graphql/fields';
+import { FAR_OFF_DAYS } from '@tokentab/ledger';
+import type { Figure, FindingKind } from '@tokentab/reports';
+import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { Count, Usd } from '../graphql/scalars';
 import { MemberType } from '../people/member.types';
 
@@ -17,6 +18,9 @@ const FindingKindEnum = describedEnum<FindingKind>(
     SILENT_MEMBERS:
       "Members with no request in the range's last 7 days up to today, and some in the 30 before.",
     REFUSED_EXPORTS: 'Exports and records that were refused.',
+    HELD_REQUESTS: "Requests that can't be true, and wait for an admin.",
+    FAR_OFF_CLOCK: `Requests that came dated over ${FAR_OFF_DAYS.ahead} day ahead or, in a live export, over ${FAR_OFF_DAYS.behind} days back. They show on the day that they came, and on their own.`,
+    UNBELIEVABLE_COST: "Requests whose reported cost can't be in dollars, and is left out.",
   },
 );
 
@@ -25,7 +29,7 @@ export class CoverageFindingType {
   @Has(() => FindingKindEnum, 'What is missing.') kind!: FindingKind;
   @Has(() => String, 'The finding in a sentence.') summary!: string;
   @Has(() => String, 'What to do.') remedy!: string;
-  @Has(() => Count, 'How many, of what its kind says.') count!: number;
+  @MayWithhold(() => Count, 'How many, of what its kind says.') count!: Figure<number>;
   @MayHave(() => Usd, 'The money concerned, where it is known.') cost!: bigint | null;
   @Has(() => [MemberType], "The members concerned. In aggregate-only mode, nobody but in one's own report.")
   members!: MemberType[];

@@ -8,6 +8,7 @@ import { DemoApi } from './api';
 import { keepBooks, rosterCsv } from './books';
 import { setBudgets } from './budgets';
 import { DEMO_DAYS, VISITOR } from './cast';
+import { sendMishaps, voidLoadTest } from './mishaps';
 import { sessionsOn } from './telemetry';
 
 const SETTLE_POLL_MS = 200;
@@ -42,7 +43,8 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
     // First, or these would restate all that follows.
     await admin.post('/v1/roster', rosterCsv(demo.madeOn));
     await admin.create('setModelAlias', { name: 'gateway-default', model: 'claude-sonnet-5-6' });
-    await sendOddments(clients, days.slice(0, UPLOADED_DAYS).flat());
+    await upload(clients, days.slice(0, UPLOADED_DAYS).flat());
+    await sendMishaps(clients, days.flat(), today);
   }
   for (const sessions of days.slice(isNew ? UPLOADED_DAYS : 0)) {
     await clients.post('/v1/logs', sampleLogs(sessions));
@@ -52,6 +54,7 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
   // Before the steps that can't be done twice.
   await database.forOrg(demo.id, (tenant) => noteDemoFilled(tenant, today));
   if (isNew) {
+    await voidLoadTest(admin, today);
     await keepBooks(admin, today, days.flat());
     await setBudgets(admin, today);
   }
@@ -75,11 +78,9 @@ function daysToFill({ filledTo = '' }: DemoOrg, today: Day): Day[] {
   );
 }
 
-/** So that Data health has an upload and a refusal to show. */
-async function sendOddments(clients: DemoApi, sessions: SampleSession[]): Promise<void> {
+async function upload(clients: DemoApi, sessions: SampleSession[]): Promise<void> {
   const lines = [sampleLogs(sessions), sampleMetrics(sessions)].map((message) => JSON.stringify(message));
   await clients.post('/v1/uploads?name=first-days.jsonl', lines.join('\n'));
-  await (await clients.send('/v1/logs', '{"resourceLogs": [')).arrayBuffer();
 }
 
 async function settle(database: Database, orgId: number): Promise<void> {

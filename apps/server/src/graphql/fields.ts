@@ -11,6 +11,17 @@ export const Has = (type: ReturnTypeFunc, description: string, defaultValue?: un
 export const MayHave = (type: ReturnTypeFunc, description: string): PropertyDecorator =>
   Field(type, { description, nullable: true });
 
+export const OR_NULL = 'OrNull';
+
+/** A figure that aggregate-only mode may withhold, which is then an error. It gets a sibling that is null instead. */
+export const MayWithhold =
+  (type: ReturnTypeFunc, description: string, { nullable = false } = {}): PropertyDecorator =>
+  (target, name) => {
+    Field(type, { description, nullable })(target, name);
+    const sibling = `As \`${String(name)}\`, but null where aggregate-only mode makes that GROUP_TOO_SMALL.`;
+    MayHave(type, sibling)(target, `${String(name)}${OR_NULL}`);
+  };
+
 export const Arg = (
   name: string,
   type: ReturnTypeFunc,

@@ -11,6 +11,7 @@ import { CleanArguments } from './arguments';
 import { formatErrors } from './errors';
 import { checkCost } from './limits';
 import { CACHED_QUERIES, checkExpansion, checkRepeats, checkText, MAX_QUERY_TOKENS } from './query-size';
+import { resolveSiblings } from './siblings';
 
 function operationNameOf({ method, query, body }: FastifyRequest): string | undefined {
   return ((method === 'GET' ? query : body) as { operationName?: string }).operationName;
@@ -19,6 +20,7 @@ function operationNameOf({ method, query, body }: FastifyRequest): string | unde
 function optionsOf(guard: AllowGuard, metrics: Metrics, log: Log): MercuriusDriverConfig {
   return {
     autoSchemaFile: true,
+    transformSchema: resolveSiblings,
     graphiql: false,
     // Without this, guards would skip every field below the root.
     fieldResolverEnhancers: ['guards'],

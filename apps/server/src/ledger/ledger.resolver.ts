@@ -1,17 +1,17 @@
 import { ID, Int, Mutation, Resolver } from '@nestjs/graphql';
-import { countPendingWork, listFailedBatches, listRestatements, retryFailedBatches } from '@tokentab/ledger';
+import { countPendingWork, listFailedBatches, retryFailedBatches } from '@tokentab/ledger';
 import { checkRange, freshnessOf, refusedExports } from '@tokentab/reports';
 import { ADMINS, Allow, type Call, CurrentCall, OVERSEERS, READERS } from '../access';
 import { Arg, CountArg, OptionalArg, Reads } from '../graphql/fields';
 import { LocalDay } from '../graphql/scalars';
 import { OrgType } from '../orgs/org.types';
-import { FailedBatchType, FreshnessType, RefusedExportsType, RestatementType } from './ledger.types';
+import { FailedBatchType, FreshnessType, RefusedExportsType } from './ledger.types';
 
 @Resolver(() => OrgType)
 export class LedgerResolver {
   @Reads(
     () => Int,
-    'Work accepted but not yet in the reports: batches, failed ones too, and restatements of history. 0 means that every report is current.',
+    'Work accepted but not yet in the reports: batches, failed ones too, restatements of history, and newer rules that wait to be applied. 0 means that every report is current.',
   )
   @Allow(READERS)
   pendingBatches(@CurrentCall() call: Call): Promise<number> {
@@ -34,15 +34,6 @@ export class LedgerResolver {
   ): Promise<FailedBatchType[]> {
     const batches = await call.read((tenant) => listFailedBatches(tenant, first));
     return batches.map((batch) => ({ ...batch, id: String(batch.id) }));
-  }
-
-  @Reads(() => [RestatementType], 'Restatements of history, newest first.', { rows: 'first' })
-  @Allow(OVERSEERS)
-  restatements(
-    @CurrentCall() call: Call,
-    @CountArg('first', 20, 1000) first: number,
-  ): Promise<RestatementType[]> {
-    return call.read((tenant) => listRestatements(tenant, first));
   }
 
   @Reads(() => [RefusedExportsType], 'Telemetry that was refused on these days, by key and cause.', {

@@ -45,15 +45,3 @@ export class FreshnessType {
   recalculating!: boolean;
   @Has(() => Int, "How long it is until the organisation's midnight.") secondsLeftToday!: number;
 }
-
-@ObjectType('Restatement', { description: 'A pass over history that applies a changed fact.' })
-export class RestatementType {
-  @Has(() => ID, 'Its id.') id!: number;
-  @Has(() => String, 'What changed.') reason!: string;
-  @Has(() => Count, 'The requests that it has been through.') doneRequests!: bigint;
-  @Has(() => Count, 'About how many there were to go through when it was asked for.') totalRequests!: bigint;
-  @Has(() => Moment, 'When it was asked for.') createdAt!: Date;
-  @MayHave(() => Moment, 'When it finished.') finishedAt!: Date | null;
-  @MayHave(() => Moment, 'Days before this are sealed, and were left as they were.')
-  skippedBefore!: Date | null;
-}

@@ -12,10 +12,24 @@ class RollupMismatchType {
   @Has(() => Int, 'How many of its rows are missing, left over or different.') rows!: number;
 }
 
+@ObjectType('MisdecidedDay', {
+  description: 'A day with requests that would be decided otherwise now, such as at another price.',
+})
+class MisdecidedDayType {
+  @Has(() => LocalDay, 'The day. `restate` mends it.') day!: string;
+  @Has(() => Int, 'How many of its requests were decided afresh.') sampled!: number;
+  @Has(() => Int, 'How many of those are stored otherwise.') wrong!: number;
+}
+
 @ObjectType('RollupCheck', { description: 'One page of a check of the rollups, which reports read.' })
 class RollupCheckType {
   @Has(() => Int, 'How many days with data this page covers.') checkedDays!: number;
   @Has(() => [RollupMismatchType], 'What differs on them.') mismatches!: RollupMismatchType[];
+  @Has(() => Int, 'How many of their requests were decided afresh.') sampledRequests!: number;
+  @Has(() => [MisdecidedDayType], 'The days on which some of those came out otherwise.')
+  misdecided!: MisdecidedDayType[];
+  @Has(() => Int, 'The days that were not sampled, since a restatement or an upgrade is under way.')
+  unsampledDays!: number;
   @MayHave(() => LocalDay, 'Pass this as `from` for the next page. Null on the last.') nextDay?: string;
   @MayHave(
     () => LocalDay,
@@ -26,7 +40,10 @@ class RollupCheckType {
 
 @Resolver(() => OrgType)
 export class VerifyResolver {
-  @Reads(() => RollupCheckType, 'Sums the stored requests anew, and compares the rollups with them.')
+  @Reads(
+    () => RollupCheckType,
+    'Sums the stored requests anew, and compares the rollups with them. It also decides a sample of them afresh.',
+  )
   @Allow(ADMINS)
   rollupCheck(
     @CurrentCall() call: Call,

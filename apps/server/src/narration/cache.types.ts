@@ -1,5 +1,6 @@
 import { Float, ObjectType } from '@nestjs/graphql';
-import { Has, MayHave } from '../graphql/fields';
+import type { Figure } from '@tokentab/reports';
+import { Has, MayHave, MayWithhold } from '../graphql/fields';
 import { Count } from '../graphql/scalars';
 import { AmountType } from '../spend/spend.types';
 
@@ -11,7 +12,7 @@ const PREMIUM =
   description: 'Misses, as the client reported them or as inferred. A cold start is none.',
 })
 export class CacheMissesType {
-  @Has(() => Count, REQUESTS) requests!: bigint;
+  @MayWithhold(() => Count, REQUESTS) requests!: Figure;
   @Has(() => AmountType, PREMIUM) premium!: AmountType;
 }
 
@@ -23,7 +24,7 @@ export class CacheMissCauseType {
     'True for narration forks, which report no outcome: they wrote more cache than they read.',
   )
   inferred!: boolean;
-  @Has(() => Count, REQUESTS) requests!: bigint;
+  @Has(() => Count, REQUESTS) requests!: Figure;
   @Has(() => AmountType, PREMIUM) premium!: AmountType;
 }
 

@@ -1,7 +1,7 @@
 import { Float, Int, ObjectType } from '@nestjs/graphql';
-import type { Form, SpendFilter } from '@tokentab/reports';
+import type { Figure, Form, SpendFilter } from '@tokentab/reports';
 import type { Denominator, Population } from '@tokentab/telemetry';
-import { describedEnum, Has, MayHave } from '../graphql/fields';
+import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { Count, Usd } from '../graphql/scalars';
 import { ShareType, SpendType } from '../spend/spend.types';
 
@@ -36,19 +36,24 @@ const DenominatorEnum = describedEnum<Denominator>('Denominator', 'What a share 
 export class NarrationReportType {
   filter!: SpendFilter;
   @Has(() => ShareType, 'Its share, by all five denominators.') share!: ShareType;
-  @Has(() => SpendType, 'Narration alone.') spend!: SpendType;
-  @Has(() => Usd, "The main thread's cost.") mainThreadCost!: bigint;
-  @MayHave(() => Float, "Narration's cost divided by the main thread's.") costAgainstMainThread!:
-    number | null;
-  @MayHave(() => Float, 'Input and cache-write tokens for each output token.') inputToOutput!: number | null;
-  @MayHave(() => Float, 'The same with cache reads.') inputToOutputWithCacheReads!: number | null;
-  @MayHave(
+  @MayWithhold(() => SpendType, 'Narration alone.') spend!: Figure<SpendType>;
+  @MayWithhold(() => Usd, "The main thread's cost.") mainThreadCost!: Figure;
+  @MayWithhold(() => Float, "Narration's cost divided by the main thread's.", { nullable: true })
+  costAgainstMainThread!: Figure<number | null>;
+  @MayWithhold(() => Float, 'Input and cache-write tokens for each output token.', { nullable: true })
+  inputToOutput!: Figure<number | null>;
+  @MayWithhold(() => Float, 'The same with cache reads.', { nullable: true })
+  inputToOutputWithCacheReads!: Figure<number | null>;
+  @MayWithhold(
     () => Float,
     'The first factor of its cost: prompt tokens in a refresh, cached or not. The second is agentTime.refreshesPerHour.',
+    { nullable: true },
   )
-  contextPerRefresh!: number | null;
-  @MayHave(() => Usd, 'The third factor: its whole cost, replies too, for a million tokens of context.')
-  pricePerMillionContextTokens!: bigint | null;
+  contextPerRefresh!: Figure<number | null>;
+  @MayWithhold(() => Usd, 'The third factor: its whole cost, replies too, for a million tokens of context.', {
+    nullable: true,
+  })
+  pricePerMillionContextTokens!: Figure<bigint | null>;
 }
 
 @ObjectType('NarrationFormSpend', { description: 'The narration of one form.' })

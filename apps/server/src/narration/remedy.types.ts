@@ -1,7 +1,7 @@
 import { Float, ObjectType } from '@nestjs/graphql';
-import type { Form, Remedy } from '@tokentab/reports';
+import type { Figure, Form, Remedy } from '@tokentab/reports';
 import type { Action } from '@tokentab/telemetry';
-import { describedEnum, Has, MayHave } from '../graphql/fields';
+import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { Count, LocalDay, Usd } from '../graphql/scalars';
 import { AmountType, NamedType } from '../spend/spend.types';
 import { FormEnum } from './narration.types';
@@ -30,12 +30,12 @@ const UNPRICED =
 @ObjectType('Saving', { description: 'What a remedy would have saved. It is never negative.' })
 export class SavingType {
   @Has(() => RemedyEnum, 'The remedy.') remedy!: Remedy;
-  @Has(() => Usd, 'Of token-billed cost.') cash!: bigint;
-  @Has(() => Usd, 'Of subscription value: quota, not cash.') subscriptionValue!: bigint;
-  @Has(() => Usd, 'Of cost where nothing says how it was paid.') unknownBilling!: bigint;
+  @MayWithhold(() => Usd, 'Of token-billed cost.') cash!: Figure;
+  @MayWithhold(() => Usd, 'Of subscription value: quota, not cash.') subscriptionValue!: Figure;
+  @MayWithhold(() => Usd, 'Of cost where nothing says how it was paid.') unknownBilling!: Figure;
   @Has(() => Boolean, ESTIMATED) estimated!: boolean;
   @Has(() => [String], 'What an estimate takes for granted.') assumptions!: string[];
-  @Has(() => Count, UNPRICED) unpricedRequests!: bigint;
+  @MayWithhold(() => Count, UNPRICED) unpricedRequests!: Figure;
 }
 
 @ObjectType('AdviceStep', { description: 'One change to a client.' })

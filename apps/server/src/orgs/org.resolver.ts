@@ -1,5 +1,5 @@
 import { Mutation, Query, Resolver } from '@nestjs/graphql';
-import { requestRestatement } from '@tokentab/ledger';
+import { lockLedger, requestRestatement } from '@tokentab/ledger';
 import { createOrg, updateOrg } from '@tokentab/orgs';
 import { Database } from '@tokentab/platform';
 import { ADMINS, Allow, type Call, CurrentCall, READERS } from '../access';
@@ -32,6 +32,7 @@ export class OrgResolver {
     @Arg('input', () => UpdateOrgInput, 'The changes.') input: UpdateOrgInput,
   ): Promise<OrgType> {
     return call.write(async (tenant) => {
+      await lockLedger(tenant);
       const { org, affectsHistory } = await updateOrg(tenant, input);
       if (affectsHistory)
         await requestRestatement(tenant, 'The time zone or the default billing mode changed.');

@@ -1,5 +1,5 @@
 import { Int, Mutation, Resolver } from '@nestjs/graphql';
-import { requestRestatement } from '@tokentab/ledger';
+import { lockLedger, requestRestatement } from '@tokentab/ledger';
 import { createKey, endKeyOverlap, KeyRing, listKeys, revokeKey, rotateKey, updateKey } from '@tokentab/orgs';
 import { ADMINS, Allow, type Call, CurrentCall } from '../access';
 import { AfterIdArg, Arg, IdArg } from '../graphql/fields';
@@ -38,8 +38,10 @@ export class KeyResolver {
     @Arg('input', () => UpdateKeyInput, 'The changes.') input: UpdateKeyInput,
   ): Promise<KeyType> {
     await call.write(async (tenant) => {
+      await lockLedger(tenant);
       const { affectsHistory } = await updateKey(tenant, id, input);
-      if (affectsHistory) await requestRestatement(tenant, "A key's default billing mode changed.");
+      if (affectsHistory)
+        await requestRestatement(tenant, "A key's default billing mode changed.", { keyIds: [id] });
     });
     return keyById(call, id);
   }

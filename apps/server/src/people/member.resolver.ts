@@ -1,5 +1,5 @@
 import { ID, Mutation, Resolver } from '@nestjs/graphql';
-import { requestRestatement } from '@tokentab/ledger';
+import { lockLedger, requestRestatement } from '@tokentab/ledger';
 import {
   idsWithEmail,
   KeyRing,
@@ -95,8 +95,9 @@ export class MemberResolver {
     @IdArg('intoId', 'The member that stays.') intoId: number,
   ): Promise<MemberType> {
     const member = await call.write(async (tenant) => {
+      await lockLedger(tenant);
       call.warn(...(await watchingRoles(tenant, [id, intoId], () => mergeMember(tenant, id, intoId))));
-      await requestRestatement(tenant, 'Two members were merged.');
+      await requestRestatement(tenant, 'Two members were merged.', { memberIds: [id] });
       const person = await memberById(tenant, intoId);
       const today = dayAt(call.now, tenant.org.timeZone);
       call.warn(...severalSeats(await loadRoster(tenant, [intoId]), person, today));
@@ -107,7 +108,8 @@ export class MemberResolver {
   }
 
   @Mutation(() => MemberType, {
-    description: 'Undoes a merge. The member gets back all of its history, and each its own role.',
+    description:
+      'Undoes a merge. The member gets back its history, but for days that were sealed meanwhile, and each its own role.',
   })
   @Allow(ADMINS)
   async unmergeMember(
@@ -115,10 +117,11 @@ export class MemberResolver {
     @IdArg('id', 'The member that was merged.') id: number,
   ): Promise<MemberType> {
     const member = await call.write(async (tenant) => {
+      await lockLedger(tenant);
       const intoId = (await memberById(tenant, id)).mergedIntoId ?? id;
       call.noteInAudit({ intoId });
       call.warn(...(await watchingRoles(tenant, [id, intoId], () => unmergeMember(tenant, id))));
-      await requestRestatement(tenant, 'A merge was undone.');
+      await requestRestatement(tenant, 'A merge was undone.', { memberIds: [id, intoId] });
       return memberById(tenant, id);
     });
     this.keyRing.forget();

@@ -12,6 +12,7 @@ const NamedThingEnum = describedEnum<NamedThing>('NamedThing', 'Something whose 
   COST_CENTER: 'A cost centre.',
   REPOSITORY: 'A repository.',
   UPLOAD: 'An uploaded file.',
+  VOIDING: "A voiding's reason.",
 });
 
 @ObjectType('Leftover', { description: 'A name that seems to mention a person, and that an erasure leaves.' })

@@ -1,5 +1,5 @@
 import { listBudgets } from '@tokentab/budgets';
-import { uploadNames } from '@tokentab/ledger';
+import { listVoidings, uploadNames } from '@tokentab/ledger';
 import {
   type CallerReader,
   idsOfPerson,
@@ -20,6 +20,7 @@ export const NAMED_THINGS = {
   COST_CENTER: 'cost centre',
   REPOSITORY: 'repository',
   UPLOAD: 'uploaded file',
+  VOIDING: "voiding's reason",
 };
 export type NamedThing = keyof typeof NAMED_THINGS;
 
@@ -46,6 +47,7 @@ export async function leftoversOf(reader: CallerReader, memberId: number, now: D
     COST_CENTER: await listLabels(reader, 'COST_CENTER'),
     REPOSITORY: (await knownNames(reader, 'REPOSITORY')).map((name) => ({ name })),
     UPLOAD: [...new Set((await uploadNames(reader)).map(({ name }) => name))].map((name) => ({ name })),
+    VOIDING: (await listVoidings(reader)).map(({ id, reason }) => ({ id, name: reason })),
   };
   return (Object.keys(named) as NamedThing[]).flatMap((kind) =>
     named[kind]

@@ -1,5 +1,6 @@
 import { InputType, Int, ObjectType } from '@nestjs/graphql';
-import { Has, MayHave } from '../graphql/fields';
+import type { Figure } from '@tokentab/reports';
+import { Has, MayHave, MayWithhold } from '../graphql/fields';
 import { LocalDay, Usd } from '../graphql/scalars';
 import { AgentTimeType, OR_WITHHELD } from '../narration/narration.types';
 import { AmountType, NamedType, SpendType } from './spend.types';
@@ -32,7 +33,7 @@ export class BeforeAndAfterType {
   @Has(() => ComparedPeriodType, 'Up to the change.') before!: ComparedPeriodType;
   @Has(() => ComparedPeriodType, 'Since the change.') after!: ComparedPeriodType;
   @Has(() => Usd, 'Cost after, less cost before. A quiet week lowers it too.') costChange!: bigint;
-  @Has(() => Usd, 'The same for narration.') narrationCostChange!: bigint;
+  @MayWithhold(() => Usd, 'The same for narration.') narrationCostChange!: Figure;
   @MayHave(
     () => Usd,
     'What the agent-hours after would have cost to narrate at the rate before, less what they did. Negative where it got dearer; null unless both sides have hours.',

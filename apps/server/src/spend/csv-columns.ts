@@ -1,20 +1,21 @@
 import { columnOf, TEXT_DIMENSIONS } from '@tokentab/dimensions';
 import { formatUsd } from '@tokentab/pricing';
-import type {
-  Agent,
-  BreakdownRow,
-  ComparedRow,
-  PricedRequest,
-  Session,
-  Spend,
-  TrendPoint,
+import {
+  type Agent,
+  type BreakdownRow,
+  type ComparedRow,
+  orNull,
+  type PricedRequest,
+  type Session,
+  type Spend,
+  type TrendPoint,
 } from '@tokentab/reports';
 import type { CsvColumns, Decimal } from '../http/csv';
 
 const decimal = (text: string | undefined): Decimal | null => (text === undefined ? null : { decimal: text });
 const usd = (nanos: bigint | null): Decimal | null => (nanos === null ? null : { decimal: formatUsd(nanos) });
 
-const SPEND: CsvColumns<{ spend: Spend }> = {
+const FIGURES: CsvColumns<{ spend: Spend }> = {
   requests: ({ spend }) => spend.requests,
   input_tokens: ({ spend }) => spend.inputTokens,
   output_tokens: ({ spend }) => spend.outputTokens,
@@ -32,24 +33,26 @@ const SPEND: CsvColumns<{ spend: Spend }> = {
   overhead_cost: ({ spend }) => usd(spend.overhead.cost),
 };
 
+/** A spend or a split that is withheld has empty cells, which no spreadsheet shows as 0. */
+function spendColumns<Row>(spendOf: (row: Row) => Spend | null, suffix = ''): CsvColumns<Row> {
+  return Object.fromEntries(
+    Object.entries(FIGURES).map(([name, cell]) => [
+      name + suffix,
+      (row: Row) => {
+        const spend = spendOf(row);
+        return spend && orNull(() => cell({ spend }));
+      },
+    ]),
+  );
+}
+
+const SPEND = spendColumns<{ spend: Spend }>(({ spend }) => spend);
+
 export const BREAKDOWN_COLUMNS: CsvColumns<BreakdownRow> = {
   key: ({ key }) => key,
   label: ({ label }) => label,
   ...SPEND,
 };
-
-/** A spend that is withheld has empty cells, which no spreadsheet shows as 0. */
-function spendColumns<Row>(spendOf: (row: Row) => Spend | null, suffix = ''): CsvColumns<Row> {
-  return Object.fromEntries(
-    Object.entries(SPEND).map(([name, cell]) => [
-      name + suffix,
-      (row: Row) => {
-        const spend = spendOf(row);
-        return spend && cell({ spend });
-      },
-    ]),
-  );
-}
 
 export const TREND_COLUMNS: CsvColumns<TrendPoint> = {
   start: ({ start }) => start,

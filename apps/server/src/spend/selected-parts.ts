@@ -8,6 +8,11 @@ export const SelectedParts = createParamDecorator((_: unknown, context: Executio
   partsFor(namesSelected(GqlExecutionContext.create(context).getInfo())),
 );
 
+/** The names of all the fields that are selected below this one. */
+export const SelectedNames = createParamDecorator((_: unknown, context: ExecutionContext) =>
+  namesSelected(GqlExecutionContext.create(context).getInfo()),
+);
+
 function namesSelected({ fieldNodes, fragments }: GraphQLResolveInfo): Set<string> {
   const names = new Set<string>();
   const unvisited: SelectionNode[] = [...fieldNodes];

@@ -1,8 +1,8 @@
 import { type ComplexityEstimator, Field, Float, ObjectType } from '@nestjs/graphql';
 import { DEFINITIONS, keyedBy } from '@tokentab/dimensions';
 import type { Period } from '@tokentab/platform';
-import type { SpendFilter } from '@tokentab/reports';
-import { describedEnum, Has, MayHave } from '../graphql/fields';
+import type { Figure, SpendFilter } from '@tokentab/reports';
+import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { Count, LocalDay, Usd } from '../graphql/scalars';
 
 export const IntervalEnum = describedEnum<Period>(
@@ -26,17 +26,20 @@ export const DimensionEnum = describedEnum(
     "A part of the spend, taken over Claude Code's requests that name a source, among those that the filter takes: under a filter on NARRATION, narration is all of it. Ratios run from 0 to 1, and are null where there is nothing to divide by.",
 })
 export class ShareType {
-  @Has(() => Usd, "The part's cost.") cost!: bigint;
-  @Has(() => Count, "The part's requests.") requests!: bigint;
-  @MayHave(() => Float, 'Its share of cost.') ofCost!: number | null;
-  @MayHave(() => Float, 'Its share of requests.') ofRequests!: number | null;
-  @MayHave(() => Float, 'Its share of the sum of the four token counts.') ofTokens!: number | null;
-  @MayHave(
+  @MayWithhold(() => Usd, "The part's cost.") cost!: Figure;
+  @MayWithhold(() => Count, "The part's requests.") requests!: Figure;
+  @MayWithhold(() => Float, 'Its share of cost.', { nullable: true }) ofCost!: Figure<number | null>;
+  @MayWithhold(() => Float, 'Its share of requests.', { nullable: true }) ofRequests!: Figure<number | null>;
+  @MayWithhold(() => Float, 'Its share of the sum of the four token counts.', { nullable: true })
+  ofTokens!: Figure<number | null>;
+  @MayWithhold(
     () => Float,
     'Its share of tokens weighted as input ×1, cache read ×0.1, cache write ×1.25 (one-hour ×2) and output ×5.',
+    { nullable: true },
   )
-  ofWeightedTokens!: number | null;
-  @MayHave(() => Float, 'Its share of tokens read from the cache.') ofCacheReads!: number | null;
+  ofWeightedTokens!: Figure<number | null>;
+  @MayWithhold(() => Float, 'Its share of tokens read from the cache.', { nullable: true })
+  ofCacheReads!: Figure<number | null>;
 }
 
 @ObjectType('Spend', { description: 'The figures of a set of requests.' })
@@ -53,12 +56,16 @@ export class SpendType {
   cost!: bigint;
   @Has(() => Usd, "The clients' own figure, which prices a model that it doesn't know at a guess.")
   reportedCost!: bigint;
-  @Has(() => Usd, 'The part of the cost that is cash.') tokenBilledCost!: bigint;
-  @Has(() => Usd, 'What use under a subscription would have cost in tokens. It spends quota, not cash.')
-  subscriptionValue!: bigint;
-  @Has(() => Usd, 'The part of the cost where nothing says how it was paid.') unknownBillingCost!: bigint;
-  @Has(() => Count, "Requests on a model with no price. Their cost is the client's figure, or 0.")
-  unpricedRequests!: bigint;
+  @MayWithhold(() => Usd, 'The part of the cost that is cash.') tokenBilledCost!: Figure;
+  @MayWithhold(
+    () => Usd,
+    'What use under a subscription would have cost in tokens. It spends quota, not cash.',
+  )
+  subscriptionValue!: Figure;
+  @MayWithhold(() => Usd, 'The part of the cost where nothing says how it was paid.')
+  unknownBillingCost!: Figure;
+  @MayWithhold(() => Count, "Requests on a model with no price. Their cost is the client's figure, or 0.")
+  unpricedRequests!: Figure;
   @Has(() => ShareType, 'Status lines for background agents.') narration!: ShareType;
   @Has(() => ShareType, 'Narration, compaction, suggestions, housekeeping and classifiers.')
   overhead!: ShareType;
@@ -74,10 +81,10 @@ export class TrendPointType {
 
 @ObjectType('Amount', { description: 'Money, by how it was paid.' })
 export class AmountType {
-  @Has(() => Usd, 'Billed by the token.') cash!: bigint;
-  @Has(() => Usd, 'Under a subscription: quota, not cash.') subscriptionValue!: bigint;
-  @Has(() => Usd, 'Where nothing says how it was paid.') unknownBilling!: bigint;
-  @Has(() => Usd, 'The three together, at token prices. It is not cash.') total!: bigint;
+  @MayWithhold(() => Usd, 'Billed by the token.') cash!: Figure;
+  @MayWithhold(() => Usd, 'Under a subscription: quota, not cash.') subscriptionValue!: Figure;
+  @MayWithhold(() => Usd, 'Where nothing says how it was paid.') unknownBilling!: Figure;
+  @MayWithhold(() => Usd, 'The three together, at token prices. It is not cash.') total!: Figure;
 }
 
 @ObjectType('Named', { description: 'A member, a model or another value of a dimension.' })

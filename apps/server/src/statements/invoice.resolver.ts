@@ -1,4 +1,5 @@
 import { Mutation, Parent, Resolver } from '@nestjs/graphql';
+import { unless } from '@tokentab/reports';
 import {
   checkedMonth,
   compareInvoices,
@@ -44,7 +45,8 @@ export class OrgInvoiceResolver {
         .filter((each) => !source || each.source === source)
         .map((each) => ({
           ...each,
-          total: totalGap(each),
+          seatFees: unless(each.hasFewSeats, each.seatFees),
+          total: totalGap(reader, each),
           groupings: groupingsOf(reader, each),
         })),
     );

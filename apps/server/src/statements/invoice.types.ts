@@ -1,6 +1,7 @@
 import { ID, InputType, ObjectType } from '@nestjs/graphql';
+import type { Figure } from '@tokentab/reports';
 import type { Cause, InvoiceGrouping, InvoiceSource } from '@tokentab/statements';
-import { describedEnum, Has, MayHave } from '../graphql/fields';
+import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { LocalDay, Usd } from '../graphql/scalars';
 import { MemberReferenceType } from './statement.types';
 
@@ -42,16 +43,17 @@ const CauseKindEnum = describedEnum<Cause['kind']>(
 
 @ObjectType('InvoiceGap', { description: 'Billed beside measured.' })
 export class InvoiceGapType {
-  @Has(() => Usd, 'What the source says.') billed!: bigint;
-  @Has(
+  @MayWithhold(() => Usd, 'What the source says.') billed!: Figure;
+  @MayWithhold(
     () => Usd,
     "Claude Code's token-billed cost at Anthropic, and seat fees where a typed total includes them.",
   )
-  measured!: bigint;
-  @Has(() => Usd, 'Billed less measured.') gap!: bigint;
-  @Has(() => Usd, 'Measured use of which nothing says how it was paid.') unknownBilling!: bigint;
-  @Has(() => Usd, 'Measured use of subscriptions.') subscriptionValue!: bigint;
-  @MayHave(() => Usd, "The usage report's estimate of the same.") reportedSubscriptionValue!: bigint | null;
+  measured!: Figure;
+  @MayWithhold(() => Usd, 'Billed less measured.') gap!: Figure;
+  @MayWithhold(() => Usd, 'Measured use of which nothing says how it was paid.') unknownBilling!: Figure;
+  @MayWithhold(() => Usd, 'Measured use of subscriptions.') subscriptionValue!: Figure;
+  @MayWithhold(() => Usd, "The usage report's estimate of the same.", { nullable: true })
+  reportedSubscriptionValue!: Figure<bigint | null>;
 }
 
 @ObjectType('InvoiceRow', {
@@ -92,8 +94,10 @@ export class InvoiceComparisonType {
     "Whether the month's requests were purged, so that the measured days are the organisation's and not UTC's.",
   )
   byLocalDay!: boolean;
-  @MayHave(() => Usd, 'The seat fees in `measured`, where a typed total includes them.') seatFees!:
-    bigint | null;
+  @MayWithhold(() => Usd, 'The seat fees in `measured`, where a typed total includes them.', {
+    nullable: true,
+  })
+  seatFees!: Figure<bigint | null>;
 }
 
 @ObjectType('InvoiceTotal', { description: "An invoice's total." })

@@ -1,7 +1,8 @@
 import { Float, Int, ObjectType } from '@nestjs/graphql';
 import type { Plan } from '@tokentab/pricing';
+import type { Figure } from '@tokentab/reports';
 import type { Verdict } from '@tokentab/statements';
-import { describedEnum, Has, MayHave } from '../graphql/fields';
+import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { LocalDay, Usd } from '../graphql/scalars';
 import { LabelType } from '../people/member.types';
 import { PlanEnum } from '../roster/roster.types';
@@ -63,7 +64,7 @@ export class TeamSeatAdviceType {
   @Has(() => Int, 'Those whose seat is idle.') idleSeats!: number;
   @Has(() => Int, 'Those for whom tokens would cost less than their seat.') movesToTokens!: number;
   @Has(() => Int, 'Those for whom a seat would cost less than their tokens.') movesToSeat!: number;
-  @Has(() => Usd, 'What following their verdicts would save in a year.') yearlySaving!: bigint;
+  @MayWithhold(() => Usd, 'What following their verdicts would save in a year.') yearlySaving!: Figure;
 }
 
 @ObjectType('SeatAdvice', {
@@ -74,11 +75,11 @@ export class SeatAdviceType {
   @Has(() => LocalDay, 'The last.') to!: string;
   @Has(() => PlanEnum, 'The seat that token users are compared with.') seatPlan!: Plan;
   @Has(() => Usd, 'Its monthly fee.') seatFee!: bigint;
-  @Has(() => Usd, 'What following every verdict would save in a year.') yearlySaving!: bigint;
-  @Has(() => Usd, "The part of that which rests on a new seat's allowance holding.")
-  yearlySavingIfSeatsHold!: bigint;
-  @Has(() => Usd, 'What the verdicts would save once narration is off.')
-  yearlySavingWithoutNarration!: bigint;
+  @MayWithhold(() => Usd, 'What following every verdict would save in a year.') yearlySaving!: Figure;
+  @MayWithhold(() => Usd, "The part of that which rests on a new seat's allowance holding.")
+  yearlySavingIfSeatsHold!: Figure;
+  @MayWithhold(() => Usd, 'What the verdicts would save once narration is off.')
+  yearlySavingWithoutNarration!: Figure;
   @Has(
     () => [MemberSeatAdviceType],
     "Largest saving first. Under aggregate-only privacy, the caller's own alone.",

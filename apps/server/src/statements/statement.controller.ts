@@ -1,21 +1,21 @@
 import { Controller, Get, Param, Query, type StreamableFile } from '@nestjs/common';
 import type { Reader } from '@tokentab/orgs';
-import { Database } from '@tokentab/platform';
 import { formatUsd } from '@tokentab/pricing';
+import { type Figure, Withheld } from '@tokentab/reports';
 import {
   checkedMonth,
-  checkNotRestating,
+  checkWhole,
   type Disclosed,
   groupingsFor,
   type StatementGrouping,
   statementOf,
   type StatementRow,
   statementRows,
-  waitForRestatement,
 } from '@tokentab/statements';
-import { Allow, type Call, credentialOf, CurrentCall, OVERSEERS } from '../access';
+import { Allow, type Call, CurrentCall, OVERSEERS } from '../access';
 import { type CsvColumns, csvFile, csvOf, type Decimal } from '../http/csv';
 import { checkedQuery, flag, oneOf } from '../http/query';
+import { StatementWait } from './statement-wait';
 
 const GROUPINGS = {
   MEMBER: ['MEMBER', 'TEAM', 'COST_CENTER'],
@@ -29,7 +29,8 @@ const NAMES: Record<StatementGrouping, CsvColumns<StatementRow>> = {
   COST_CENTER: { cost_center: ({ costCenter }) => costCenter?.name },
 };
 
-const dollars = (nanos: bigint): Decimal => ({ decimal: formatUsd(nanos) });
+const dollars = (nanos: Figure): Decimal | null =>
+  nanos instanceof Withheld ? null : { decimal: formatUsd(nanos) };
 
 const AMOUNTS: CsvColumns<StatementRow> = {
   seat_fee: ({ total }) => dollars(total.seatFee),
@@ -44,7 +45,7 @@ const AMOUNTS: CsvColumns<StatementRow> = {
 @Controller('v1/statements')
 @Allow(OVERSEERS)
 export class StatementController {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly wait: StatementWait) {}
 
   @Get(':month.csv')
   async csv(
@@ -57,10 +58,10 @@ export class StatementController {
       by: oneOf(['MEMBER', 'TEAM', 'COST_CENTER']).optional(),
       bom: flag,
     });
-    await waitForRestatement(this.database, credentialOf(call.caller).orgId, month);
+    const asked = await this.wait.for(call, month);
     const csv = await call.readApart(async (reader) => {
-      const statement = await statementOf(reader, month);
-      checkNotRestating(statement);
+      const statement = await statementOf(reader, month, asked);
+      checkWhole(month, statement.pending);
       return statementCsv(reader, statement, options);
     });
     return csvFile(csv, `statement-${month}.csv`);

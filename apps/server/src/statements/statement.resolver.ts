@@ -1,5 +1,4 @@
-import { Mutation, Parent, Resolver } from '@nestjs/graphql';
-import { Database } from '@tokentab/platform';
+import { Int, Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import {
   adjustmentRows,
   closedMonths,
@@ -10,12 +9,12 @@ import {
   statementRows,
   statementTotals,
   type Totals,
-  waitForRestatement,
 } from '@tokentab/statements';
-import { ADMINS, Allow, type Call, credentialOf, CurrentCall, OVERSEERS } from '../access';
-import { OptionalArg, Reads } from '../graphql/fields';
+import { ADMINS, Allow, type Call, CurrentCall, OVERSEERS } from '../access';
+import { Arg, OptionalArg, Reads } from '../graphql/fields';
 import { OrgType } from '../orgs/org.types';
 import { MonthArg } from './month-arg';
+import { StatementWait } from './statement-wait';
 import {
   ClosedMonthType,
   StatementAmountsType,
@@ -36,7 +35,7 @@ const STATEMENT_READERS = [...OVERSEERS, 'TEAM_LEAD'] as const;
 
 @Resolver(() => OrgType)
 export class OrgStatementResolver {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly wait: StatementWait) {}
 
   @Reads(
     () => StatementType,
@@ -44,7 +43,7 @@ export class OrgStatementResolver {
   )
   @Allow(STATEMENT_READERS)
   statement(@CurrentCall() call: Call, @MonthArg() month: string): Promise<StatementType> {
-    return call.read((reader) => statementOf(reader, month));
+    return call.read((reader) => statementOf(reader, month, { now: call.now }));
   }
 
   @Reads(() => [ClosedMonthType], 'The closed months, newest first.', { rows: 100 })
@@ -55,12 +54,22 @@ export class OrgStatementResolver {
 
   @Mutation(() => StatementType, {
     description:
-      'Freezes the statement of a month that is over, for good. Later changes to it become adjustments in the next open month.',
+      'Freezes the statement of a month that is over, for good. Later changes to it become adjustments in the next open month. It waits a few seconds for what was acknowledged before, and is otherwise a CONFLICT.',
   })
   @Allow(ADMINS)
-  async closeMonth(@CurrentCall() call: Call, @MonthArg() month: string): Promise<StatementType> {
-    await waitForRestatement(this.database, credentialOf(call.caller).orgId, month);
-    return call.write((reader) => closeMonth(reader, month, call.now));
+  async closeMonth(
+    @CurrentCall() call: Call,
+    @MonthArg() month: string,
+    @Arg(
+      'despiteFailedBatches',
+      () => Boolean,
+      'Close it, with a caveat, though some of its batches could not be written.',
+      false,
+    )
+    despiteFailedBatches: boolean,
+  ): Promise<StatementType> {
+    const asked = await this.wait.for(call, month);
+    return call.write((reader) => closeMonth(reader, month, asked, despiteFailedBatches));
   }
 }
 
@@ -71,6 +80,21 @@ const totalsOf = (call: Call, statement: Disclosed): Promise<Totals> =>
 @Resolver(() => StatementType)
 @Allow(STATEMENT_READERS)
 export class StatementResolver {
+  @ResolveField(() => Boolean, {
+    description: "A change has reached only some of its requests so far: don't book it yet.",
+  })
+  restating(@Parent() { pending }: Disclosed): boolean {
+    return pending.restating;
+  }
+
+  @ResolveField(() => Int, {
+    description:
+      "Batches with its requests that are acknowledged and not counted yet, but for this month's live exports. Don't book it until there are none.",
+  })
+  waitingBatches(@Parent() { pending }: Disclosed): number {
+    return pending.waiting + pending.failed;
+  }
+
   @Reads(() => StatementAmountsType, TOTALS.total)
   async total(@CurrentCall() call: Call, @Parent() statement: Disclosed): Promise<StatementAmountsType> {
     return (await totalsOf(call, statement)).total;

@@ -1,6 +1,7 @@
 import { ID, ObjectType } from '@nestjs/graphql';
+import type { Figure } from '@tokentab/reports';
 import type { Caveat, StatementGrouping } from '@tokentab/statements';
-import { describedEnum, Has, MayHave } from '../graphql/fields';
+import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { Moment, Usd } from '../graphql/scalars';
 import { LabelType } from '../people/member.types';
 
@@ -22,6 +23,8 @@ const CaveatKindEnum = describedEnum<Caveat['kind']>(
     SEAT_NOT_IN_ROSTER: 'A subscription was used by someone with no seat in the roster.',
     UNKNOWN_BILLING: 'Nothing says how some use was paid.',
     UNPRICED_REQUESTS: 'A model has no price.',
+    HELD_REQUESTS: "Requests that can't be true wait for an admin.",
+    FAILED_BATCHES: 'Telemetry was acknowledged, and could not be written.',
   },
 );
 
@@ -33,12 +36,13 @@ export class MemberReferenceType {
 
 @ObjectType('StatementAmounts', { description: 'Dollars, in whole cents.' })
 export class StatementAmountsType {
-  @Has(() => Usd, 'What to book: seat fees plus token-billed cost.') cash!: bigint;
-  @Has(() => Usd, 'Seat fees, prorated by calendar days.') seatFee!: bigint;
-  @Has(() => Usd, 'Use that is billed by the token.') tokenBilled!: bigint;
-  @Has(() => Usd, "What seats' use would have cost in tokens. It is not cash.") subscriptionValue!: bigint;
-  @Has(() => Usd, 'Use of which nothing says how it was paid. It is not in the cash.')
-  unknownBilling!: bigint;
+  @MayWithhold(() => Usd, 'What to book: seat fees plus token-billed cost.') cash!: Figure;
+  @MayWithhold(() => Usd, 'Seat fees, prorated by calendar days.') seatFee!: Figure;
+  @MayWithhold(() => Usd, 'Use that is billed by the token.') tokenBilled!: Figure;
+  @MayWithhold(() => Usd, "What seats' use would have cost in tokens. It is not cash.")
+  subscriptionValue!: Figure;
+  @MayWithhold(() => Usd, 'Use of which nothing says how it was paid. It is not in the cash.')
+  unknownBilling!: Figure;
 }
 
 export const TOTALS = {
@@ -74,8 +78,6 @@ export class StatementType {
   @Has(() => String, 'The month, as YYYY-MM.') month!: string;
   @MayHave(() => Moment, 'When it was closed. From then on, its figures never change.')
   closedAt!: Date | null;
-  @Has(() => Boolean, "A change has reached only some of its requests so far: don't book it yet.")
-  restating!: boolean;
   @Has(() => Boolean, 'Whether aggregate-only privacy allows rows by team alone.') byTeamOnly!: boolean;
   @Has(() => [StatementCaveatType], 'What it is known to lack, or was when it closed.')
   caveats!: StatementCaveatType[];

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { InvoiceController } from './invoice.controller';
 import { InvoiceComparisonResolver, OrgInvoiceResolver } from './invoice.resolver';
 import { SeatResolver } from './seat.resolver';
+import { StatementWait } from './statement-wait';
 import { StatementController } from './statement.controller';
 import { OrgStatementResolver, StatementResolver } from './statement.resolver';
 
@@ -13,6 +14,7 @@ import { OrgStatementResolver, StatementResolver } from './statement.resolver';
     OrgStatementResolver,
     SeatResolver,
     StatementResolver,
+    StatementWait,
   ],
 })
 export class StatementsModule {}

@@ -25,12 +25,12 @@ export const FIELDS = {
     ...each(
       'AV',
       `teams, costCenters, alertRules, sourceMappings, contractTerms, unpricedModels, invoiceComparisons, seatAdvice
-       restatements, unknownSources, refusedExports, upload, uploads`,
+       restatements, voidings, unknownSources, refusedExports, upload, uploads`,
     ),
     ...each(
       'A',
       `keys, accounts, accountAfterMerge, signIns, auditLog, destinations, failedBatches, rollupCheck, clientSettings
-       erasurePreview`,
+       erasurePreview, heldRequests`,
     ),
   },
   Mutation: {
@@ -43,7 +43,8 @@ export const FIELDS = {
        createBudget, updateBudget, deleteBudget, createAlertRule, updateAlertRule, deleteAlertRule
        createSlackDestination, updateSlackDestination, deleteDestination, sendTestMessage, resendAlert
        editRoster, setDiscount, setModelRates, setModelAlias, removeContractTerm, mapSource, unmapSource
-       setInvoiceTotal, removeInvoice, closeMonth, retryFailedBatches, rebuildRollups`,
+       setInvoiceTotal, removeInvoice, closeMonth, retryFailedBatches, rebuildRollups, restate
+       voidRequests, undoVoiding, admitHeldRequests, dropHeldRequests`,
     ),
   },
 };

@@ -12,7 +12,7 @@ const BUDGETS = graphql(`
       id name scope period paused memberId
       status(top: 1, memberId: $memberId) {
         subjectCount overCount withheldCount
-        standings { label spent limit ofLimit forecast uncountedUnknownBilling }
+        standings { label spent limit ofLimit forecast uncountedUnknownBilling: uncountedUnknownBillingOrNull }
       }
     } }
   }

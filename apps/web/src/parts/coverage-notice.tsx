@@ -8,7 +8,7 @@ const COVERAGE = graphql(`
   query CoverageNotice($filter: SpendFilter!) {
     org { spend(filter: $filter) {
       total { cost requests }
-      coverage { findings { kind summary cost count } }
+      coverage { findings { kind summary cost count: countOrNull } }
     } }
   }
 `);
@@ -32,7 +32,7 @@ export function CoverageNotice({ filter }: { filter: SpendFilter }): ReactNode {
   const { total, coverage } = data.org.spend;
   const poor = coverage.findings.filter(({ kind, cost, count }) =>
     kind === 'UNPRICED_REQUESTS'
-      ? Number(count) >= POOR * Number(total.requests)
+      ? count === null || Number(count) >= POOR * Number(total.requests)
       : Number(cost) > POOR * Number(total.cost),
   );
   if (poor.length === 0) return null;

@@ -10,7 +10,7 @@ type Total = ResultOf<typeof TOTALS>['org']['spend']['total'];
 interface Headline {
   name: string;
   means: string;
-  of(total: Total): { cost: string; ofCost?: number | null };
+  of(total: Total): { cost: string | null; ofCost?: number | null };
   onlyIfAny?: true;
 }
 
@@ -51,7 +51,9 @@ export function SpendFigures({ filter }: { filter: SpendFilter }): ReactNode {
           <Figures>
             {HEADLINES.map(({ name, means, of, onlyIfAny }) => {
               const { cost, ofCost } = of(org.spend.total);
-              if (onlyIfAny && Number(cost) === 0) return null;
+              if (onlyIfAny && cost !== null && Number(cost) === 0) return null;
+              const earlierCost = before && of(before).cost;
+              const hasNone = earlierCost === null || earlier.failure !== undefined;
               return (
                 <Figure
                   key={name}
@@ -60,10 +62,12 @@ export function SpendFigures({ filter }: { filter: SpendFilter }): ReactNode {
                   value={money(cost)}
                   share={hasShares ? ofCost : null}
                 >
-                  {before ? (
-                    <Change now={cost} before={of(before).cost} />
+                  {cost === null ? (
+                    'Too few people to show'
+                  ) : earlierCost ? (
+                    <Change now={cost} before={earlierCost} />
                   ) : (
-                    <span aria-busy={!earlier.failure}>{earlier.failure ? 'No comparison' : '\u00a0'}</span>
+                    <span aria-busy={!hasNone}>{hasNone ? 'No comparison' : '\u00a0'}</span>
                   )}
                 </Figure>
               );

@@ -16,12 +16,13 @@ import {
 } from '../state';
 import { Button, Card, Empty, Loaded, RankedList, type RankedRow, rowName, Tabs, Term } from '../ui';
 import { useSearchBox } from './search-box';
+import { WithheldNote } from './withheld-note';
 
 const TOP = graphql(`
   query Top($filter: SpendFilter!, $by: Dimension!, $top: Int!) {
     org { spend(filter: $filter) { breakdown(by: $by, top: $top) {
-      rows { key label spend { cost tokenBilledCost narration { ofCost } } }
-      other { requests cost tokenBilledCost narration { ofCost } }
+      rows { key label spend { cost tokenBilledCost: tokenBilledCostOrNull narration { ofCost: ofCostOrNull } } }
+      other { requests cost tokenBilledCost: tokenBilledCostOrNull narration { ofCost: ofCostOrNull } }
     } } }
   }
 `);
@@ -114,6 +115,11 @@ export function TopList({ title, param, choices, filter }: TopListProps): ReactN
                   Groups of fewer than {org.minGroupSize} people are not shown apart.
                 </p>
               )}
+              <WithheldNote
+                shown={[...rows.map(({ spend }) => spend), other].some(
+                  ({ tokenBilledCost }) => tokenBilledCost === null,
+                )}
+              />
               {(isLong || (hasRest && rows.length === FEW)) && (
                 <div className="list-foot">
                   {isCut && (

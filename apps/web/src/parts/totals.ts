@@ -3,9 +3,10 @@ import { graphql } from '../api';
 export const TOTALS = graphql(`
   query Totals($filter: SpendFilter!) {
     org { spend(filter: $filter) { total {
-      requests cost tokenBilledCost subscriptionValue unknownBillingCost
-      overhead { cost ofCost }
-      narration { cost ofCost }
+      requests cost tokenBilledCost: tokenBilledCostOrNull
+      subscriptionValue: subscriptionValueOrNull unknownBillingCost: unknownBillingCostOrNull
+      overhead { cost: costOrNull ofCost: ofCostOrNull }
+      narration { cost: costOrNull ofCost: ofCostOrNull }
     } } }
   }
 `);

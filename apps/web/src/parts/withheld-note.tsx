@@ -7,7 +7,8 @@ export function WithheldNote({ shown }: { shown: boolean | undefined }): ReactNo
   if (seesPeople || !shown) return null;
   return (
     <p className="muted small">
-      A figure is left out where it would point at fewer than {org.minGroupSize} people.
+      A figure is left out where it, or what it leaves of its total, would point at fewer than{' '}
+      {org.minGroupSize} people.
     </p>
   );
 }

@@ -10,6 +10,7 @@ import {
   type Rows,
 } from '@tokentab/platform';
 import type { RuleSettings } from '../rules/settings';
+import type { Trigger } from './raised';
 
 /** Makes the next check come at once, and look at everyone. */
 export const CHECK_AFRESH = { checkedChangeId: null, restsUntil: null };
@@ -25,6 +26,8 @@ export interface Check<Sure extends keyof RuleSettings = never> {
   moved?: { day: Day; memberIds: number[] }[];
   /** Asks to look again in a moment, so that triggers close together make one message. False: raise them now. */
   gather(): boolean;
+  /** Set where the look is only to find out what holds. It gets every trigger, raised or not, and none is raised. */
+  collect?: (triggers: Trigger[]) => void;
 }
 
 /** The members whose totals moved on these days. Undefined is everyone. */

@@ -26,6 +26,8 @@ export async function explained<F extends { subject: Subject; period: string; fi
     results.push(
       inPeriod.map((trigger) => ({
         ...trigger,
+        // The same figures, which now know who is behind them.
+        ...(kind === 'member' && { spend: spendOf(split(trigger.subject)) }),
         shares: split(trigger.subject).map(({ key, spend }) => ({
           subject: { kind, id: key as number },
           spend,

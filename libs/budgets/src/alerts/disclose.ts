@@ -2,7 +2,7 @@ import type { Reader } from '@tokentab/orgs';
 import type { Message } from '@tokentab/outbox';
 import { isTooFew } from '@tokentab/reports';
 import { personIn, type Subject, subjectKey, subjectNamer } from '../subjects';
-import type { Line, Notice } from '../wording/notice';
+import { type Fact, type Line, type Notice, SPLITTING_FACTS } from '../wording/notice';
 
 export interface NamedLine extends Line {
   label: string;
@@ -51,8 +51,16 @@ function inGroups(
   const mayShow = ({ subject, people }: Line): boolean =>
     personIn(subject) === undefined ? !isTooFew(people, minimum) : personIn(subject) === ownMemberId;
   const hidden = notice.lines.filter((line) => !mayShow(line));
+  const isOwn = notice.lines.every(
+    ({ subject }) => ownMemberId !== undefined && personIn(subject) === ownMemberId,
+  );
+  const mayTell = ({ label, people = 1 }: Fact): boolean =>
+    isOwn || !SPLITTING_FACTS.includes(label) || !isTooFew(people, minimum);
+  const facts = notice.facts.map((fact) =>
+    mayTell(fact) ? fact : { ...fact, text: 'Withheld: too few people' },
+  );
   if (hidden.length === 0)
-    return { ...notice, contributors: notice.contributors.filter(mayShow), withheldLines: 0 };
+    return { ...notice, facts, contributors: notice.contributors.filter(mayShow), withheldLines: 0 };
 
   // The facts add up the lines, so they would give away a few hidden ones.
   const inFacts = hidden.filter(({ aside }) => !aside);
@@ -67,7 +75,7 @@ function inGroups(
     lines: notice.lines.filter(mayShow),
     moreLines: 0,
     withheldLines: hidden.length + (notice.moreLines ?? 0),
-    facts: [...(notice.terms ?? []), ...(showsSums ? notice.facts : [])],
+    facts: [...(notice.terms ?? []), ...(showsSums ? facts : [])],
     // Even one model can be one person's.
     contributors: [],
   };

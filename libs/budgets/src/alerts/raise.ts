@@ -17,6 +17,7 @@ export async function raise<F extends Trigger>(
   fresh: F[],
   figuresOf: (some: F[]) => Figures,
 ): Promise<void> {
+  if (check.collect) return check.collect(fresh);
   if (fresh.length === 0 || (fresh[0]?.subject.kind !== 'org' && check.gather())) return;
   const destinationsOf = ({ owedTo }: F): number[] =>
     check.rule.destinationIds.filter((id) => owedTo?.includes(id) ?? true);

@@ -8,7 +8,7 @@ import {
   sql,
   type Tenant,
 } from '@tokentab/platform';
-import type { SpendFilter } from '@tokentab/reports';
+import type { SpendFilter, Split } from '@tokentab/reports';
 import { type Subject, subjectKey } from '../subjects';
 import type { Check } from './check-scope';
 
@@ -23,6 +23,8 @@ export interface Trigger {
   limit: bigint;
   /** The spend that it is about, if any. Triggers of one period have the same. */
   filter?: SpendFilter;
+  /** The part of that spend which its figure is. */
+  split?: Split;
   /** The rule names this member, by its scope or by an exception. */
   singledOut?: boolean;
   /** It was raised before, in a message that was withdrawn from these destinations. They alone are told. */
@@ -42,8 +44,11 @@ export const periodsOf = (triggers: { days: DayRange }[]): DayRange[] => [
 ];
 
 /** Those that have raised no alert yet, or whose alert is owed to a destination, in their order. */
-export async function unraised<F extends Trigger>({ reader, rule }: Check, triggers: F[]): Promise<F[]> {
-  if (triggers.length === 0) return [];
+export async function unraised<F extends Trigger>(
+  { reader, rule, collect }: Check,
+  triggers: F[],
+): Promise<F[]> {
+  if (triggers.length === 0 || collect) return triggers;
   const open = await jsonRows<{ index: number; owedTo: number[] | null }>(
     reader.tx,
     sql`
@@ -59,7 +64,7 @@ export async function unraised<F extends Trigger>({ reader, rule }: Check, trigg
 
 /** As `unraised`. But what a changed rule finds at once, and had raised under another limit, is not news. */
 export async function unraisedUnderAnyLimit<F extends Trigger>(check: Check, triggers: F[]): Promise<F[]> {
-  if (check.moved === undefined) await carryOver(check.reader, check.rule.id, triggers);
+  if (check.moved === undefined && !check.collect) await carryOver(check.reader, check.rule.id, triggers);
   return unraised(check, triggers);
 }
 

@@ -78,15 +78,17 @@ async function standingsOf(
   days: DayRange,
   alerts: Rows.Alert[],
 ): Promise<(alert: Rows.Alert) => Standing | undefined> {
-  const merged = await loadMerges(tenant);
-  const memberIds = alerts.flatMap(({ subject }) => memberInKey(subject) ?? []).map((id) => merged(id));
+  const merges = await loadMerges(tenant);
+  const memberIds = alerts
+    .flatMap(({ subject }) => memberInKey(subject) ?? [])
+    .map((id) => merges.personOf(id));
   const only = memberIds.length > 0 ? memberIds : undefined;
   const standings = await standingsIn(readerOfEveryone(tenant), budget, days, only);
   const bySubject = new Map(standings.map((standing) => [subjectKey(standing.subject), standing]));
   return ({ subject }) => {
     const memberId = memberInKey(subject);
     return bySubject.get(
-      memberId === undefined ? subject : subjectKey({ kind: 'member', id: merged(memberId) }),
+      memberId === undefined ? subject : subjectKey({ kind: 'member', id: merges.personOf(memberId) }),
     );
   };
 }

@@ -1,3 +1,4 @@
+import { loadMerges } from '@tokentab/orgs';
 import { notFound, type Rows, type Tenant } from '@tokentab/platform';
 import type { BudgetFilter } from './filter';
 
@@ -8,6 +9,25 @@ export interface Budget extends Omit<Rows.Budget, 'filter'> {
   filter: BudgetFilter;
   exceptions: Exception[];
   destinationIds: number[];
+}
+
+/** A budget or a rule as it applies today: `memberId` is the one that its member counts as, and so are those of the exceptions. */
+export async function afterMerges<Scoped extends { memberId: number | null; exceptions?: Exception[] }>(
+  tenant: Tenant,
+  scoped: Scoped,
+): Promise<Scoped> {
+  const { memberId, exceptions = [] } = scoped;
+  if (memberId === null && exceptions.length === 0) return scoped;
+  const merges = await loadMerges(tenant);
+  const isOwn = (each: Exception): number => Number(merges.personOf(each.memberId) === each.memberId);
+  return {
+    ...scoped,
+    memberId: memberId && merges.personOf(memberId),
+    // A member's own exception comes last, and so wins over one that a merge brought.
+    exceptions: exceptions
+      .toSorted((a, b) => isOwn(a) - isOwn(b))
+      .map((each) => ({ ...each, memberId: merges.personOf(each.memberId) })),
+  };
 }
 
 export async function budgetById(tenant: Tenant, id: number): Promise<Budget> {

@@ -1,5 +1,5 @@
 import type { Rows } from '@tokentab/platform';
-import type { Spend } from '@tokentab/reports';
+import type { Spend, Split } from '@tokentab/reports';
 
 export type BudgetMeasure = Rows.BudgetMeasure;
 
@@ -10,20 +10,24 @@ interface MeasureDefinition {
   part(spend: Spend): Spend;
   /** It counts one billing mode, so spend of unknown billing may belong in it and must be named. */
   byBilling?: true;
+  /** Which part of a total it is, for aggregate-only mode. */
+  split?: Split;
 }
 
 export const MEASURES: Record<BudgetMeasure, MeasureDefinition> = {
   TOKEN_BILLED_COST: {
     words: 'token-billed cost (cash)',
     part: (spend) => spend.where(({ billingMode }) => billingMode === 'TOKEN'),
+    split: 'tokenBilled',
     byBilling: true,
   },
   SUBSCRIPTION_VALUE: {
     words: 'subscription value (quota, not cash)',
     part: (spend) => spend.where(({ billingMode }) => billingMode === 'SUBSCRIPTION'),
+    split: 'subscription',
     byBilling: true,
   },
   TOTAL_COST: { words: 'total cost', part: (spend) => spend },
-  NARRATION_COST: { words: 'narration cost', part: (spend) => spend.narration.spend },
-  OVERHEAD_COST: { words: 'overhead cost', part: (spend) => spend.overhead.spend },
+  NARRATION_COST: { words: 'narration cost', part: (spend) => spend.narration.spend, split: 'narration' },
+  OVERHEAD_COST: { words: 'overhead cost', part: (spend) => spend.overhead.spend, split: 'overhead' },
 };

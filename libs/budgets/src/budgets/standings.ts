@@ -1,9 +1,9 @@
-import { loadMerges, type Reader } from '@tokentab/orgs';
+import type { Reader } from '@tokentab/orgs';
 import { type Day, dayAt, type DayRange } from '@tokentab/platform';
 import type { SpendFilter } from '@tokentab/reports';
 import { spendInScope, splitSubjects, type SubjectSpend } from '../subject-spend';
 import { subjectKey } from '../subjects';
-import type { Budget } from './load';
+import { afterMerges, type Budget } from './load';
 import { forecaster, historyBefore, type Outlook } from './forecast';
 import { MEASURES } from './measures';
 
@@ -24,8 +24,9 @@ export async function standingsIn(
   days: DayRange,
   movedIds?: number[],
 ): Promise<Standing[]> {
-  const ownLimits = await exceptionsOf(reader, budget);
-  const standings = (await spendInScope(reader, budget, filterOf(budget, days), movedIds)).flatMap(
+  const current = await afterMerges(reader, budget);
+  const ownLimits = new Map(current.exceptions.map(({ memberId, limitNanos }) => [memberId, limitNanos]));
+  const standings = (await spendInScope(reader, current, filterOf(budget, days), movedIds)).flatMap(
     ({ subject, spend }) => {
       const own = subject.kind === 'member' ? ownLimits.get(subject.id) : undefined;
       if (own === null) return [];
@@ -70,14 +71,4 @@ export async function withOutlook<S extends Standing>(
     const spent = new Map(daysOf(standing.subject).map(({ key, spend }) => [key as Day, part(spend).cost]));
     return { ...standing, ...outlook(spent, standing.limit) };
   });
-}
-
-/** By the member that each counts as today. A member's own exception wins over one that a merge brought. */
-async function exceptionsOf(reader: Reader, { exceptions }: Budget): Promise<Map<number, bigint | null>> {
-  if (exceptions.length === 0) return new Map();
-  const merged = await loadMerges(reader);
-  return new Map([
-    ...exceptions.map(({ memberId, limitNanos }) => [merged(memberId), limitNanos] as const),
-    ...exceptions.map(({ memberId, limitNanos }) => [memberId, limitNanos] as const),
-  ]);
 }

@@ -1,7 +1,15 @@
-import { loadMerges, memberById, orgOf, type Reader, readerOfEveryone, selfOf, teamOf } from '@tokentab/orgs';
+import { memberById, minimumOf, orgOf, type Reader, readerOfEveryone, selfOf, teamOf } from '@tokentab/orgs';
 import { type Day, dayAt, type DayRange, groupedBy, periodAround } from '@tokentab/platform';
-import { isTooFew, spendBy, type SpendFilter } from '@tokentab/reports';
-import { footprintsOf, maySee } from '../privacy';
+import {
+  type Figure,
+  isTooFew,
+  spendBy,
+  type SpendFilter,
+  type SpendPortion,
+  type Split,
+  unless,
+} from '@tokentab/reports';
+import { footprintsOf, maySee, peopleBehind } from '../privacy';
 import { checkScope } from '../scope';
 import { subjectNamer } from '../subjects';
 import type { Budget } from './load';
@@ -13,7 +21,7 @@ export interface BudgetStatus extends DayRange {
   subjectCount: number;
   overCount: number;
   withheldCount: number;
-  standings: (Standing & Outlook & { label: string; uncountedUnknownBilling: bigint | null })[];
+  standings: (Standing & Outlook & { label: string; uncountedUnknownBilling: Figure<bigint | null> })[];
 }
 
 export interface StatusQuery {
@@ -42,7 +50,9 @@ export async function budgetStatus(
   const filter = filterOf(budget, days);
 
   const all = await standingsIn(everyone, await narrowed(reader, budget, asked), days);
-  const figures = visibility.kind === 'everyone' ? [] : all.map(({ subject }) => ({ subject, filter }));
+  const { split, byBilling } = MEASURES[budget.measure];
+  const figures =
+    visibility.kind === 'everyone' ? [] : all.map(({ subject }) => ({ subject, filter, split }));
   const footprint = await footprintsOf(everyone, figures);
   const visible = all.filter(({ subject }) => maySee(reader, subject, footprint(subject)));
   const overseesGroups = visibility.kind === 'groups' && visibility.teamId === undefined;
@@ -58,6 +68,12 @@ export async function budgetStatus(
     reader,
     shown.map(({ subject }) => subject),
   );
+  const groups =
+    visibility.kind === 'groups' && byBilling ? shown.filter(({ subject }) => subject.kind !== 'member') : [];
+  const ofUnknown = await footprintsOf(
+    everyone,
+    groups.map(({ subject }) => ({ subject, filter, split: 'unknownBilling' })),
+  );
   const standings: BudgetStatus['standings'] = [];
   for (const standing of shown) {
     const { subject, spend } = standing;
@@ -65,10 +81,12 @@ export async function budgetStatus(
     standings.push({
       ...standing,
       label: name(subject),
-      uncountedUnknownBilling: MEASURES[budget.measure].byBilling ? spend.unknownBillingCost : null,
+      uncountedUnknownBilling: byBilling
+        ? unless(isTooFew(ofUnknown(subject).people, minimumOf(reader)), spend.unknownBillingCost)
+        : null,
       days:
         visibility.kind === 'groups' && subject.kind !== 'member'
-          ? await inGroupsOf(visibility.minimum, everyone, ofGroup, standing.days)
+          ? await inGroupsOf(visibility.minimum, everyone, ofGroup, split, standing.days)
           : standing.days,
     });
   }
@@ -98,7 +116,7 @@ async function narrowed(
   const memberId = asked.memberId ?? (visibility.kind === 'self' ? selfOf(reader) : undefined);
   if (budget.scope !== 'EACH_MEMBER' || memberId === undefined) return budget;
   await memberById(reader, memberId);
-  return { ...budget, scope: 'MEMBER', memberId: (await loadMerges(reader))(memberId) };
+  return { ...budget, scope: 'MEMBER', memberId };
 }
 
 /**
@@ -109,19 +127,20 @@ async function inGroupsOf(
   minimum: number,
   everyone: Reader,
   filter: SpendFilter,
+  split: Split | undefined,
   days: BurnDay[],
 ): Promise<BurnDay[]> {
   const byDay = groupedBy(await spendBy(everyone, filter, ['DAY', 'MEMBER']), ({ keys }) => keys[0]);
-  const unshown = new Set<unknown>();
+  let unshown: SpendPortion[] = [];
   const withheld = (day: BurnDay): BurnDay => ({ ...day, spent: null, cumulative: null });
   let lastShown = 0;
   const grouped = days.map((day, index) => {
-    const runsOn = unshown.size > 0;
-    for (const { keys } of byDay.get(day.day) ?? []) unshown.add(keys[1]);
-    if (isTooFew(unshown.size, minimum)) return withheld(day);
-    if (unshown.size > 0) lastShown = index;
-    unshown.clear();
+    const runsOn = unshown.length > 0;
+    unshown = unshown.concat((byDay.get(day.day) ?? []).flatMap(({ spend }) => spend.portions));
+    if (isTooFew(peopleBehind(unshown, split), minimum)) return withheld(day);
+    if (unshown.length > 0) lastShown = index;
+    unshown = [];
     return runsOn ? { ...day, spent: null } : day;
   });
-  return grouped.map((day, index) => (unshown.size > 0 && index >= lastShown ? withheld(day) : day));
+  return grouped.map((day, index) => (unshown.length > 0 && index >= lastShown ? withheld(day) : day));
 }

@@ -9,8 +9,9 @@ export async function listBudgets(reader: Reader, id?: number): Promise<Budget[]
 
   const teamId = teamOf(reader.visibility);
   const people = new Set(await membersInView(reader));
-  const merged = await loadMerges(reader);
-  const sees = (memberId: number | null): boolean => memberId !== null && people.has(merged(memberId));
+  const merges = await loadMerges(reader);
+  const sees = (memberId: number | null): boolean =>
+    memberId !== null && people.has(merges.personOf(memberId));
   return budgets
     .filter((budget) => {
       if (budget.scope === 'EACH_MEMBER') return true;

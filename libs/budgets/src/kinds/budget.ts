@@ -19,7 +19,7 @@ interface BudgetTrigger extends Standing, Trigger {
 
 export async function checkThresholds(check: Check<'budgetId'>): Promise<undefined> {
   const budget = await budgetById(check.reader, check.rule.budgetId);
-  if (budget.paused) return;
+  if (budget.paused && !check.collect) return;
   let crossings: BudgetTrigger[] = [];
   for (const { days, movedIds } of periodsToCheck(check, budget.period)) {
     const standings = await standingsIn(check.reader, budget, days, movedIds);
@@ -50,7 +50,7 @@ export async function checkForecast(check: Check<'budgetId'>): Promise<undefined
   const days = periodAround(today, budget.period);
   const history = historyBefore(today);
   const movedIds = movedIn(check, { from: history.from < days.from ? history.from : days.from, to: days.to });
-  if (budget.paused || movedIds?.length === 0) return;
+  if ((budget.paused && !check.collect) || movedIds?.length === 0) return;
 
   // Once the limit is reached there is nothing left to foresee, and the budget's own threshold has said so.
   const announced = budget.thresholdPercents.includes(100);
@@ -87,6 +87,7 @@ function triggerOf(budget: Budget, standing: Standing, days: DayRange, threshold
     period: periodKey(days),
     threshold,
     filter: filterOf(budget, days),
+    split: MEASURES[budget.measure].split,
     singledOut: standing.ownLimit,
   };
 }

@@ -1,10 +1,20 @@
-import { addDays, type Day, HOUR_MS, hourOn, periodAround, sumOf, weekdayOf } from '@tokentab/platform';
-import { totalSpend } from '@tokentab/reports';
+import {
+  addDays,
+  type Day,
+  type DayRange,
+  HOUR_MS,
+  hourOn,
+  periodAround,
+  sumOf,
+  weekdayOf,
+} from '@tokentab/platform';
+import { spendBy, type Spend } from '@tokentab/reports';
 import type { Check } from '../alerts/check-scope';
-import { explained, topContributors } from '../alerts/contributors';
+import { explained, spendOf, topContributors } from '../alerts/contributors';
 import { raise } from '../alerts/raise';
 import { periodKey, unraised } from '../alerts/raised';
 import { loadBudgets } from '../budgets/load';
+import { MEASURES } from '../budgets/measures';
 import { filterOf, standingsIn } from '../budgets/standings';
 import { costsOf } from '../payload/parts';
 import type { BudgetInDigest } from '../payload/payload';
@@ -31,9 +41,10 @@ async function sendDigest(check: Check, day: Day): Promise<void> {
   const fresh = await explained(reader, await unraised(check, [trigger]));
   if (fresh.length === 0) return;
 
-  const spend = await totalSpend(reader, week);
+  const spendIn = async (days: DayRange): Promise<Spend> => spendOf(await spendBy(reader, days, ['MEMBER']));
+  const spend = await spendIn(week);
   const weekBefore = { from: addDays(day, -14), to: addDays(day, -8) };
-  const earlier = await totalSpend(reader, weekBefore);
+  const earlier = await spendIn(weekBefore);
   const { people } = (await footprintsOf(reader, [trigger, { subject: THE_ORG, filter: weekBefore }]))(
     THE_ORG,
   );
@@ -56,17 +67,24 @@ async function budgetLines({ reader }: Check, lastDay: Day): Promise<BudgetInDig
     const standings = await standingsIn(reader, budget, days);
     const atLimit = standings.filter(({ spent, limit }) => spent >= limit).length;
     const only = budget.scope === 'ORG' || budget.scope === 'TEAM' ? standings[0] : undefined;
-    const people = only
-      ? (await footprintsOf(reader, [{ ...only, filter: filterOf(budget, days) }]))(only.subject).people
-      : undefined;
-    lines.push({
+    const unknownBillingCost = sumOf(standings, ({ spend }) => spend.unknownBillingCost);
+    const { byBilling, split } = MEASURES[budget.measure];
+    const namesUnknown = byBilling && unknownBillingCost > 0n;
+    const figure = {
       subject: only?.subject ?? THE_ORG,
+      filter: filterOf(budget, days),
+      split: namesUnknown ? ('unknownBilling' as const) : split,
+    };
+    const people =
+      only || namesUnknown ? (await footprintsOf(reader, [figure]))(figure.subject).people : undefined;
+    lines.push({
+      subject: figure.subject,
       people,
       budget: { name: budget.name, measure: budget.measure },
       days,
       standing: only ? { spent: only.spent, limit: only.limit } : null,
       subjects: { kind: SUBJECT_KINDS[budget.scope], count: standings.length, atLimit },
-      unknownBillingCost: sumOf(standings, ({ spend }) => spend.unknownBillingCost),
+      unknownBillingCost,
     });
   }
   return lines;

@@ -1,4 +1,4 @@
-import { loadMerges } from '@tokentab/orgs';
+import { asPeople } from '@tokentab/orgs';
 import { dayAt, groupedBy } from '@tokentab/platform';
 import { spendSinceEach } from '@tokentab/reports';
 import type { Check } from '../alerts/check-scope';
@@ -16,13 +16,11 @@ export async function checkQuota(check: Check<'percent'>): Promise<undefined> {
     orderBy: [{ usedPercent: 'desc' }, { memberId: 'asc' }, { kind: 'asc' }],
   });
   const filter = { from: dayAt(new Date(now.getTime() - WINDOWS.WEEKLY.lengthMs), org.timeZone), to: today };
-  const merged = await loadMerges(reader);
   const fresh = await unraised(
     check,
-    windows.map((window) => ({
+    (await asPeople(reader, windows)).map((window) => ({
       ...window,
-      memberId: merged(window.memberId),
-      subject: { kind: 'member' as const, id: merged(window.memberId) },
+      subject: { kind: 'member' as const, id: window.memberId },
       period: `${window.kind} ${window.resetsAt.toISOString()}`,
       threshold: Math.round(rule.percent * 100),
       limit: 0n,

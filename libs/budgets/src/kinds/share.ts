@@ -4,6 +4,7 @@ import { type Check, periodsToCheck } from '../alerts/check-scope';
 import { explained, spendOf, topContributors } from '../alerts/contributors';
 import { raise } from '../alerts/raise';
 import { type Trigger, periodKey, periodsOf, unraisedUnderAnyLimit } from '../alerts/raised';
+import { afterMerges } from '../budgets/load';
 import { costsOf } from '../payload/parts';
 import { spendInScope } from '../subject-spend';
 
@@ -18,9 +19,10 @@ export async function checkShare(
   const shareOf = (spend: Spend): Share => (kind === 'NARRATION_SHARE' ? spend.narration : spend.overhead);
   const basisPoints = BigInt(Math.round(rule.percent * 100));
 
+  const scoped = await afterMerges(reader, rule);
   let triggers: (Trigger & { days: DayRange; spend: Spend; filter: SpendFilter })[] = [];
   for (const { days, movedIds } of periodsToCheck(check, rule.period)) {
-    const passed = (await spendInScope(reader, rule, days, movedIds)).filter(({ spend }) => {
+    const passed = (await spendInScope(reader, scoped, days, movedIds)).filter(({ spend }) => {
       const base = baseOf(spend);
       return base > 0n && base >= rule.minimumSpend && shareOf(spend).cost * 10_000n >= base * basisPoints;
     });
@@ -32,6 +34,7 @@ export async function checkShare(
         threshold: 0,
         limit: basisPoints,
         filter: days,
+        split: kind === 'NARRATION_SHARE' ? ('ratios' as const) : ('overhead' as const),
         singledOut: rule.scope === 'MEMBER',
       })),
     );

@@ -1,5 +1,5 @@
 import { formatUsd, parseUsd } from '@tokentab/pricing';
-import type { Spend } from '@tokentab/reports';
+import { fewestBehindSplit, type Spend } from '@tokentab/reports';
 import { z } from 'zod';
 
 /** Nano-dollars in the code, and exact dollars where it is stored, as in the API. */
@@ -46,11 +46,14 @@ export const costs = z.object({
   narrationCost: usd,
   /** Of the requests that name a source, over which a share is taken. */
   sourcedCost: usd,
+  /** The fewest people behind each way of splitting it, as in `Footprint`. */
+  people: z.object({ billing: z.number(), narration: z.number(), unpriced: z.number() }).optional(),
 });
 export type Costs = z.output<typeof costs>;
 
+/** The spend must have been read by member. */
 export function costsOf(spend: Spend): Costs {
-  const { narration } = spend;
+  const { narration, portions } = spend;
   return {
     requests: Number(spend.requests),
     unpricedRequests: Number(spend.unpricedRequests),
@@ -60,5 +63,10 @@ export function costsOf(spend: Spend): Costs {
     unknownBillingCost: spend.unknownBillingCost,
     narrationCost: narration.cost,
     sourcedCost: narration.wholeCost,
+    people: {
+      billing: fewestBehindSplit('unknownBilling', portions),
+      narration: fewestBehindSplit('ratios', portions),
+      unpriced: fewestBehindSplit('unpriced', portions),
+    },
   };
 }

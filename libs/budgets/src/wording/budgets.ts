@@ -54,7 +54,11 @@ export function wordDigest(payload: PayloadOf<'WEEKLY_DIGEST'>): Notice {
     }),
     facts: [
       ...spendFacts(totals.counted, timeZone),
-      { label: 'The week before', text: cashOrQuota(totals.weekBefore) },
+      {
+        label: 'The week before',
+        text: cashOrQuota(totals.weekBefore),
+        people: totals.weekBefore.people?.billing,
+      },
     ],
     contributors: contributorLines(contributors),
     ...digestAction(totals.counted, anyOver),
@@ -76,7 +80,7 @@ function background(
   const facts: Fact[] = spendFacts(counted, timeZone, narration);
   if (byBilling && whole.unknownBillingCost > 0n) {
     const text = `${displayUsd(whole.unknownBillingCost)} of unknown billing, which may belong here`;
-    facts.push({ label: 'Not counted', text });
+    facts.push({ label: 'Not counted', text, people: whole.people?.billing });
   }
   if (budget.countsOnly.length > 0) {
     const text = budget.countsOnly.map(conditionWords).join(', ');

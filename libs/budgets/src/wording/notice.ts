@@ -14,7 +14,12 @@ export interface Line {
 export interface Fact {
   label: string;
   text: string;
+  /** For one that splits a sum, as in `Footprint`. */
+  people?: number;
 }
+
+/** The facts that split a sum. An older message has no count of the people behind them, and is taken to have few. */
+export const SPLITTING_FACTS = ['Cash or quota', 'Narration', 'Unpriced', 'Not counted', 'The week before'];
 
 /**
  * A payload in words: plain text and ids, with no markup and no person's name. It reaches a reader only through

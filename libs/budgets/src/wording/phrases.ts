@@ -40,13 +40,15 @@ export function cashOrQuota(costs: Costs): string {
 }
 
 /** Narration's share of some spend. It names the total that it is a share of, unless the message has shown that. */
-export function narrationFact({ cost, narrationCost, sourcedCost }: Costs, shownCost?: bigint): Fact {
-  if (sourcedCost === 0n) return { label: 'Narration', text: 'Unknown: no request names its source' };
+export function narrationFact({ cost, narrationCost, sourcedCost, people }: Costs, shownCost?: bigint): Fact {
+  if (sourcedCost === 0n)
+    return { label: 'Narration', text: 'Unknown: no request names its source', people: 0 };
   const named = `the ${displayUsd(sourcedCost)} ${sourcedCost === cost ? 'spent in all' : 'that has a source'}`;
   const whole = sourcedCost === shownCost ? 'cost' : named;
   return {
     label: 'Narration',
     text: `${displayShare(narrationCost, sourcedCost)} of ${whole} (${displayUsd(narrationCost)})`,
+    people: people?.narration,
   };
 }
 
@@ -58,10 +60,16 @@ export function spendFacts(
 ): Fact[] {
   const unpriced = counted.unpricedRequests;
   return [
-    { label: 'Cash or quota', text: cashOrQuota(counted) },
+    { label: 'Cash or quota', text: cashOrQuota(counted), people: counted.people?.billing },
     narration,
     ...(unpriced > 0
-      ? [{ label: 'Unpriced', text: `${countOf(unpriced, 'request')}, at the client's own figure` }]
+      ? [
+          {
+            label: 'Unpriced',
+            text: `${countOf(unpriced, 'request')}, at the client's own figure`,
+            people: counted.people?.unpriced,
+          },
+        ]
       : []),
     timeZoneFact(timeZone),
   ];

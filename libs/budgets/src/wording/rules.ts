@@ -104,7 +104,10 @@ export function wordQuota({ percent, lines, timeZone, contributors }: PayloadOf<
       return `${used}, which resets at ${localTime(resetsAt, timeZone)}. ${narrationsPart(use)}`;
     }),
     terms: [{ label: 'Limit', text: `${percent}% of a window of quota` }],
-    facts: [{ label: 'Cash or quota', text: 'Quota, as Claude Code reported it' }, timeZoneFact(timeZone)],
+    facts: [
+      { label: 'Cash or quota', text: 'Quota, as Claude Code reported it', people: 0 },
+      timeZoneFact(timeZone),
+    ],
     contributors: contributorLines(contributors),
     action: 'Pause background agents or move to a smaller model, to stay at work until the window resets.',
     page: 'subject',

@@ -19,7 +19,7 @@ export async function eraseMember(tenant: Tenant, memberId: number, now: Date): 
       OR EXISTS (SELECT FROM unnest(${arrayOf('text', erasure.names)}) name WHERE strpos(lower(records), name) > 0))`;
   for (const { id } of batches) {
     const batch = await tx.inboxBatch.findUniqueOrThrow({ where: { id } });
-    await tx.inboxBatch.update({ where: { id }, data: await withoutPerson(tenant, batch, erasure) });
+    await tx.inboxBatch.update({ where: { id }, data: await withoutPerson(tenant, batch, erasure, now) });
   }
   return erasure.memberId;
 }
@@ -28,6 +28,7 @@ async function withoutPerson(
   tenant: Tenant,
   batch: Rows.InboxBatch,
   erasure: Erasure,
+  now: Date,
 ): Promise<Partial<Rows.InboxBatch>> {
   const records = readable(batch);
   if (!records) return { records: struckOut(batch.records, erasure.names) };
@@ -51,13 +52,14 @@ async function withoutPerson(
   await writeFresh(
     tenant,
     fresh.filter(({ record }) => record.type !== 'request'),
+    now,
   );
 
   const kept = [...records.filter((record) => !placeholders.has(record)), ...requests];
   return { records: encodeRecords(kept), recordCount: kept.length, version: INBOX_VERSION };
 }
 
-/** A batch may have been set aside because it can't be read. */
+/** A batch may be damaged, or from a newer release. */
 function readable({ version, records }: Rows.InboxBatch): UsageRecord[] | undefined {
   try {
     return recordDecoder()(version, records);

@@ -1,6 +1,7 @@
 import { notePurged, type Org, orgOf, sealOldDays } from '@tokentab/orgs';
 import { type Database, dayFromDate, type Tenant, type Transaction } from '@tokentab/platform';
 import { lockLedger } from '../lock';
+import { isRestating } from '../restating/waiting';
 
 const REQUESTS_PER_STEP = 20_000;
 /** The duplicate keys have no index by day, so they are purged in slices of their own order. */
@@ -19,9 +20,8 @@ export async function purgeOldRequests(database: Database, orgId: number, now: D
   const org = await database.forOrg(orgId, async (tenant) => {
     await lockLedger(tenant);
     // A day is sealed with every fact applied to it, not half-way.
-    if ((await tenant.tx.restatement.count({ where: { orgId, finishedAt: null } })) === 0) {
-      await sealOldDays(tenant, now);
-    }
+    const waiting = await tenant.tx.restatement.count({ where: { orgId, finishedAt: null } });
+    if (waiting === 0 && !(await isRestating(tenant))) await sealOldDays(tenant, now);
     return orgOf(tenant);
   });
   const { sealedBefore, purgingSince } = org;
@@ -34,7 +34,11 @@ export async function purgeOldRequests(database: Database, orgId: number, now: D
   for (const slice of KEY_SLICES) {
     await database.forOrg(orgId, (tenant) => deleteKeys(tenant, sealedBefore, slice));
   }
-  await database.forOrg(orgId, (tenant) => notePurged(tenant, sealedBefore));
+  await database.forOrg(orgId, async (tenant) => {
+    await tenant.tx.excludedRequest.deleteMany({ where: { orgId, at: { lt: sealedBefore } } });
+    await tenant.tx.oddity.deleteMany({ where: { orgId, sampleAt: { lt: sealedBefore } } });
+    await notePurged(tenant, sealedBefore);
+  });
   return false;
 }
 

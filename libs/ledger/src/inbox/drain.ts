@@ -1,5 +1,6 @@
 import {
   arrayOf,
+  type Clock,
   type Database,
   isOverTimeLimit,
   isPassingFault,
@@ -9,10 +10,10 @@ import {
   summarise,
   type Tenant,
 } from '@tokentab/platform';
-import { lockLedger } from '../lock';
+import { enterLedger } from '../rules/apply';
 import type { Arrival } from '../write/arrival';
 import { writeRecords } from '../write/write-records';
-import { BETWEEN_BATCHES, recordDecoder } from './format';
+import { BETWEEN_BATCHES, INBOX_VERSION, recordDecoder } from './format';
 
 const RECORDS_PER_WRITE = 25_000;
 /** An upload fills every write, and a smaller one takes less memory and holds up live exports less. */
@@ -25,47 +26,52 @@ const MAX_FAILURES = 3;
 const WEIGHT = sql`greatest(record_count, octet_length(records) / ${BYTES_PER_RECORD}::int)
   * CASE lane WHEN 'UPLOAD' THEN ${UPLOADED_RECORD_WEIGHT}::int ELSE 1 END`;
 
-export interface DrainSetup {
+export interface TurnSetup {
   log: Log;
+  clock: Clock;
+  /** As `registerRules` gave it. */
+  rulesVersion: number;
   /** Before a batch that failed is tried again. */
   retryMs: number;
 }
 
-type Drained = 'idle' | 'partial' | 'full';
+interface Drained {
+  /** After a full write, more are waiting. */
+  drained: 'idle' | 'partial' | 'full';
+  /** Whether a restatement may be waiting. */
+  restating: boolean;
+}
 
 /** Id, key, upload, version, weight. */
 type Heading = [number, number, number | null, number, number];
 
-/** Moves the next batches of one organisation into the ledger. After a full write, more are waiting. */
-export function drainInbox(database: Database, orgId: number, setup: DrainSetup): Promise<Drained> {
+/** Moves the next batches of one organisation into the ledger. One in a newer format waits for a newer worker. */
+export function drainInbox(database: Database, orgId: number, setup: TurnSetup): Promise<Drained> {
   const next = sql`
     SELECT id FROM (
       SELECT id, sum(weight) OVER (ORDER BY lane, id) - weight AS records_before
       FROM (
         SELECT id, lane, ${WEIGHT} AS weight FROM inbox
-        WHERE org_id = ${orgId} AND lane < 'SET_ASIDE' AND (retry_at IS NULL OR retry_at <= now())
+        WHERE org_id = ${orgId} AND lane < 'SET_ASIDE' AND version <= ${INBOX_VERSION}
+          AND (retry_at IS NULL OR retry_at <= now())
         ORDER BY lane, id LIMIT ${BATCHES_PER_WRITE}) waiting) counted
     WHERE records_before < ${RECORDS_PER_WRITE}`;
   return writeOrSplit(database, orgId, sql`ARRAY(${next})`, setup);
 }
 
 /** Where a write fails, halves are tried until the batch at fault stands alone. The others go through. */
-async function writeOrSplit(
-  database: Database,
-  orgId: number,
-  ids: Sql,
-  setup: DrainSetup,
-): Promise<Drained> {
+async function writeOrSplit(database: Database, orgId: number, ids: Sql, setup: TurnSetup): Promise<Drained> {
   let claimed: number[] = [];
   let weight = 0;
+  let restating = false;
   try {
     await database.forOrg(orgId, async (tenant) => {
-      await lockLedger(tenant);
+      ({ restating } = await enterLedger(tenant, setup.rulesVersion));
       const batches = await claim(tenant, ids);
       claimed = batches.map(({ id }) => id);
       weight = batches.reduce((sum, batch) => sum + batch.weight, 0);
       const arrivals = batches.flatMap((batch) => batch.arrivals());
-      await writeRecords(tenant, arrivals);
+      await writeRecords(tenant, arrivals, setup.clock.now());
     });
   } catch (error) {
     const isTooMuch = isOverTimeLimit(error) && claimed.length > 1;
@@ -82,8 +88,8 @@ async function writeOrSplit(
       }
     }
   }
-  if (claimed.length === 0) return 'idle';
-  return claimed.length >= BATCHES_PER_WRITE || weight >= RECORDS_PER_WRITE ? 'full' : 'partial';
+  const isFull = claimed.length >= BATCHES_PER_WRITE || weight >= RECORDS_PER_WRITE;
+  return { restating, drained: claimed.length === 0 ? 'idle' : isFull ? 'full' : 'partial' };
 }
 
 async function claim(

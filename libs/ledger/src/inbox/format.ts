@@ -8,7 +8,7 @@ export const BETWEEN_BATCHES = '\x1c';
 export const BETWEEN_EXPORTS = '\x1d';
 const BETWEEN_PIECES = '\x1e';
 
-/** Rows outlive a deploy. A change to this format needs a new version, and a reader for the old one. */
+/** Rows outlive a deploy. A change to this format, or a profile's new field, needs a new version that also reads the old. */
 export const INBOX_VERSION = 1;
 
 /** Requests and sequence runs are nearly all of the records, so they go without field names. JSON makes an absent field null. */
@@ -89,7 +89,7 @@ export function recordDecoder(): (version: number, batch: string) => UsageRecord
     return packed as UsageRecord;
   };
   return (version, batch) => {
-    if (version !== INBOX_VERSION) throw new Error(`This release can't read a batch of version ${version}.`);
+    if (version > INBOX_VERSION) throw new Error(`This release can't read a batch of version ${version}.`);
     const records: UsageRecord[] = [];
     for (const text of batch.split(BETWEEN_EXPORTS)) {
       const pieces = text.split(BETWEEN_PIECES);

@@ -1,5 +1,6 @@
 import { arrayLiteral, type Database, GroupCommit } from '@tokentab/platform';
 import type { UsageRecord } from '@tokentab/telemetry';
+import { atMsOf } from '../write/arrival';
 import { BETWEEN_BATCHES, BETWEEN_EXPORTS, encodeRecords, INBOX_VERSION } from './format';
 
 export interface Origin {
@@ -12,6 +13,9 @@ interface Batch {
   origin: Origin;
   recordCount: number;
   records: string;
+  /** The times of its requests. Without any, they are the wrong way round. */
+  earliestMs: number;
+  latestMs: number;
 }
 
 /** Bounds a worker's memory, and how much one failing batch holds back. */
@@ -41,17 +45,23 @@ export class Inbox {
     const lane = origin.uploadId === undefined ? this.live : this.uploads;
     if (records.length === 0) return Promise.resolve();
     const [some, rest] = [records.slice(0, RECORDS_PER_BATCH), records.slice(RECORDS_PER_BATCH)];
-    const commit = lane.add({ origin, recordCount: some.length, records: encodeRecords(some) });
+    const commit = lane.add({
+      origin,
+      recordCount: some.length,
+      records: encodeRecords(some),
+      ...timesOf(some),
+    });
     // One after another: records can share a resource's text, and written out all at once it could fill the memory.
     return rest.length === 0 ? commit : commit.then(() => this.accept(origin, rest));
   }
 
   private async insert(batches: Batch[]): Promise<void> {
     await this.database.runUrgently(
-      `INSERT INTO inbox (org_id, key_id, upload_id, record_count, records, version, lane)
-       SELECT *, $6, CASE WHEN upload_id IS NULL THEN 'LIVE' ELSE 'UPLOAD' END::"Lane"
-       FROM unnest($1::int[], $2::int[], $3::int[], $4::int[], string_to_array($5, $7))
-         AS batch (org_id, key_id, upload_id, record_count, records)`,
+      `INSERT INTO inbox (org_id, key_id, upload_id, record_count, records, version, lane, earliest_at, latest_at)
+       SELECT org_id, key_id, upload_id, record_count, records, $6, CASE WHEN upload_id IS NULL THEN 'LIVE' ELSE 'UPLOAD' END::"Lane",
+         to_timestamp(earliest_ms / 1000), to_timestamp(latest_ms / 1000)
+       FROM unnest($1::int[], $2::int[], $3::int[], $4::int[], string_to_array($5, $7), $8::float8[], $9::float8[])
+         AS batch (org_id, key_id, upload_id, record_count, records, earliest_ms, latest_ms)`,
       [
         arrayLiteral(batches.map(({ origin }) => origin.orgId)),
         arrayLiteral(batches.map(({ origin }) => origin.keyId)),
@@ -60,11 +70,20 @@ export class Inbox {
         batches.map(({ records }) => records).join(BETWEEN_BATCHES),
         INBOX_VERSION,
         BETWEEN_BATCHES,
+        arrayLiteral(batches.map(({ earliestMs }) => finite(earliestMs))),
+        arrayLiteral(batches.map(({ latestMs }) => finite(latestMs))),
       ],
     );
     for (const orgId of new Set(batches.map(({ origin }) => origin.orgId))) this.wakeWorker(orgId);
   }
 }
+
+function timesOf(records: UsageRecord[]): Pick<Batch, 'earliestMs' | 'latestMs'> {
+  const times = records.filter((record) => record.type === 'request').map(atMsOf);
+  return { earliestMs: Math.min(...times), latestMs: Math.max(...times) };
+}
+
+const finite = (ms: number): number | null => (Number.isFinite(ms) ? ms : null);
 
 /** Small exports of one key share a row, since a row costs more to store, find and delete than its text does. */
 function joined(batches: Batch[]): Batch[] {
@@ -76,6 +95,8 @@ function joined(batches: Batch[]): Batch[] {
     if (row && row.origin.orgId === orgId && row.records.length + batch.records.length < JOINED_LENGTH) {
       row.records += BETWEEN_EXPORTS + batch.records;
       row.recordCount += batch.recordCount;
+      row.earliestMs = Math.min(row.earliestMs, batch.earliestMs);
+      row.latestMs = Math.max(row.latestMs, batch.latestMs);
     } else {
       rows.push(batch);
       lastOfKey.set(keyId, batch);

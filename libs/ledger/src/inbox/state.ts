@@ -1,4 +1,4 @@
-import { allOf, arrayOf, type Database, type Rows, sql, type Tenant } from '@tokentab/platform';
+import { allOf, arrayOf, type Database, type Moments, type Rows, sql, type Tenant } from '@tokentab/platform';
 
 export interface InboxState {
   /** How long the oldest waiting batch of each lane has waited. 0 where there is none. */
@@ -22,6 +22,33 @@ export async function inboxState(database: Database): Promise<InboxState> {
         AS "setAsideBatches"
     FROM orgs`);
   return state as InboxState;
+}
+
+/** Batches with requests of some time, which are acknowledged and not in the ledger. */
+export interface Backlog {
+  /** Uploads, and live exports with a request from before `liveSince`. */
+  waiting: number;
+  /** The other live exports. */
+  live: number;
+  failed: number;
+  /** Pass it as `upToId`, to leave out what is acknowledged from now on. */
+  lastId: bigint;
+}
+
+export async function backlogIn(
+  { orgId, tx }: Tenant,
+  { since, before }: Moments,
+  liveSince: Date,
+  upToId?: bigint,
+): Promise<Backlog> {
+  const [backlog] = await tx.$queryRaw<Backlog[]>`
+    SELECT count(*) FILTER (WHERE NOT failed AND NOT live)::int AS waiting, count(*) FILTER (WHERE live)::int AS live,
+      count(*) FILTER (WHERE failed)::int AS failed, coalesce(max(id), 0) AS "lastId"
+    FROM (
+      SELECT id, lane = 'SET_ASIDE' AS failed, lane = 'LIVE' AND earliest_at >= ${liveSince} AS live FROM inbox
+      WHERE org_id = ${orgId} AND earliest_at < ${before} AND latest_at >= ${since}
+        AND ${allOf([upToId !== undefined && sql`id <= ${upToId}`])}) batches`;
+  return backlog as Backlog;
 }
 
 export type FailedBatch = Pick<Rows.InboxBatch, 'id' | 'keyId' | 'receivedAt' | 'recordCount' | 'lastError'>;

@@ -1,17 +1,8 @@
-import {
-  addDays,
-  dateFromDay,
-  type Day,
-  jsonRows,
-  notFound,
-  Refusal,
-  sql,
-  type Sql,
-  type Tenant,
-} from '@tokentab/platform';
+import { jsonRows, notFound, Refusal, sql, type Tenant } from '@tokentab/platform';
 import { categoryOf } from '@tokentab/telemetry';
 import { lockLedger } from '../lock';
-import { requestRestatement } from '../restate';
+import { restateIfAny } from '../restating/request';
+import { isSourceAmong } from '../restating/scope';
 import type { SourceMapping } from './mappings';
 
 /** Gives an unknown source a category, with its history. */
@@ -31,7 +22,7 @@ export async function mapSource(tenant: Tenant, { source, category }: SourceMapp
     create: { orgId, source, category },
     update: { category },
   });
-  await reclassify(tenant, source, `The source ${source} was mapped to ${category}.`);
+  await restateIfAny(tenant, `The source ${source} was mapped to ${category}.`, { sources: [source] });
   return mapping;
 }
 
@@ -39,18 +30,15 @@ export async function unmapSource(tenant: Tenant, source: string): Promise<void>
   await lockLedger(tenant);
   const { count } = await tenant.tx.sourceMapping.deleteMany({ where: { orgId: tenant.orgId, source } });
   if (count === 0) notFound('source mapping');
-  await reclassify(tenant, source, `The source ${source} is no longer mapped.`);
-}
-
-function profilesWith({ orgId }: Tenant, source: string): Sql {
-  return sql`FROM profiles WHERE org_id = ${orgId} AND ${source} IN (source, split_part(source, ':', 1))`;
+  await restateIfAny(tenant, `The source ${source} is no longer mapped.`, { sources: [source] });
 }
 
 /** A mapping that would change nothing is most likely a slip. */
 async function checkUnknown(tenant: Tenant, source: string): Promise<void> {
   const seen = await jsonRows<{ codingAgent: string; source: string }>(
     tenant.tx,
-    sql`SELECT DISTINCT coding_agent AS "codingAgent", source ${profilesWith(tenant, source)}`,
+    sql`SELECT DISTINCT coding_agent AS "codingAgent", source FROM profiles
+      WHERE org_id = ${tenant.orgId} AND ${isSourceAmong([source])}`,
   );
   const categories = seen.map(categoryOf);
   if (categories.length === 0) {
@@ -67,20 +55,4 @@ async function checkUnknown(tenant: Tenant, source: string): Promise<void> {
       'source',
     );
   }
-}
-
-/** Only the days on which the source was seen. The ledger's lock keeps a batch from adding another meanwhile. */
-async function reclassify(tenant: Tenant, source: string, reason: string): Promise<void> {
-  const [seen] = await jsonRows<{ first: Day; last: Day }>(
-    tenant.tx,
-    sql`
-      SELECT min(day) AS first, max(day) AS last FROM profile_days
-      WHERE org_id = ${tenant.orgId} AND profile_id IN (SELECT id ${profilesWith(tenant, source)}) HAVING count(*) > 0`,
-  );
-  if (!seen) return;
-  // A day to spare on each side covers any time zone, also one that is just being changed.
-  await requestRestatement(tenant, reason, {
-    since: dateFromDay(addDays(seen.first, -1)),
-    before: dateFromDay(addDays(seen.last, 2)),
-  });
 }

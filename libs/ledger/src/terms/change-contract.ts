@@ -2,13 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { checkedName, countOf, dateFromDay, notFound, Refusal, type Tenant } from '@tokentab/platform';
 import { type ContractTerm, subjectOf } from '@tokentab/pricing';
 import { lockLedger } from '../lock';
+import { restateDays } from '../restating/stretches';
 import { listContractTerms, type StoredTerm } from './contract-terms';
-import { restateDays } from './restate-days';
 
 const MAX_TERMS = 1000;
 /** Dollars per million tokens. */
 const MAX_RATE = 10_000;
-const REASON = 'The contract prices changed.';
 
 /**
  * Adds a term in place of those of the same kind, subject and start. With `keepOthers`, or where one of those has the
@@ -40,7 +39,7 @@ export async function setContractTerm(
   const { id } = await (old
     ? tx.contractTerm.update({ where: { id: old.id }, data })
     : tx.contractTerm.create({ data }));
-  await restateDays(tenant, REASON, [...replaced, term]);
+  await reprice(tenant, [...replaced, term]);
   return { ...term, id, replaced };
 }
 
@@ -49,8 +48,15 @@ export async function removeContractTerm(tenant: Tenant, id: number): Promise<St
   const term =
     (await listContractTerms(tenant)).find((other) => other.id === id) ?? notFound('contract term');
   await tenant.tx.contractTerm.delete({ where: { id } });
-  await restateDays(tenant, REASON, [term]);
+  await reprice(tenant, [term]);
   return term;
+}
+
+function reprice(tenant: Tenant, changed: ContractTerm[]): Promise<void> {
+  return restateDays(tenant, 'The contract prices changed.', changed, (terms) => {
+    const models = [...new Set(terms.map(({ subject }) => subject))];
+    return models.includes('*') ? {} : { models };
+  });
 }
 
 function checked(term: ContractTerm): ContractTerm {

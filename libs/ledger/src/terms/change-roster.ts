@@ -1,7 +1,7 @@
 import { editRoster, type RosterOutcome, type RosterRow } from '@tokentab/orgs';
 import type { Tenant } from '@tokentab/platform';
 import { lockLedger } from '../lock';
-import { restateDays } from './restate-days';
+import { restateDays } from '../restating/stretches';
 
 export interface RosterOptions {
   dryRun?: boolean;
@@ -19,6 +19,10 @@ export async function changeRoster(
   await tenant.tx.$executeRaw`SAVEPOINT before_roster`;
   const outcome = await editRoster(tenant, rows, replace);
   if (dryRun) await tenant.tx.$executeRaw`ROLLBACK TO before_roster`;
-  else await restateDays(tenant, 'The roster changed.', outcome.affectedDays);
+  else {
+    await restateDays(tenant, 'The roster changed.', outcome.affectedDays, (changes) => ({
+      memberIds: changes.map(({ memberId }) => memberId),
+    }));
+  }
   return outcome;
 }

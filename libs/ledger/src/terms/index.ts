@@ -1,5 +1,3 @@
 export { removeContractTerm, setContractTerm } from './change-contract';
 export { changeRoster, type RosterOptions } from './change-roster';
 export { listContractTerms, type StoredTerm } from './contract-terms';
-export { applyPriceList } from './price-list-check';
-export { isRestating } from './restate-days';

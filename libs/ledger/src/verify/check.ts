@@ -1,7 +1,10 @@
 import { firstOpenDay, orgOf } from '@tokentab/orgs';
-import { addDays, type Day, join, periodAround, raw, sql, type Tenant } from '@tokentab/platform';
+import { addDays, type Day, join, momentsOf, periodAround, raw, sql, type Tenant } from '@tokentab/platform';
+import { isRestating } from '../restating/waiting';
 import { MEMBER_PERIODS, type Rollup, ROLLUPS } from '../rollups';
+import { areOwnRules } from '../rules/version';
 import { expectedRows } from './expected';
+import { checkSample } from './sample';
 
 export interface Mismatch {
   day: Day;
@@ -15,21 +18,48 @@ export interface RollupCheck {
   firstOpenDay?: Day;
   checkedDays: number;
   mismatches: Mismatch[];
+  sampledRequests: number;
+  /** The days on which some of those are not stored as they would be decided now. */
+  misdecided: { day: Day; sampled: number; wrong: number }[];
+  /** Those that were not sampled, since a restatement or an upgrade is still under way. */
+  unsampledDays: number;
 }
 
 /** A long snapshot slows the inbox, so history is checked in pages. */
 const PAGE_MS = 2000;
 
-/** Holds the rollups against the requests, day by day from `from` or the first. The tenant must be a snapshot. */
+/**
+ * Holds the rollups against the requests, and a sample of those against the facts, day by day from `from` or the
+ * first. The tenant must be a snapshot.
+ */
 export async function checkRollups(tenant: Tenant, from?: Day): Promise<RollupCheck> {
   const deadline = performance.now() + PAGE_MS;
-  const open = firstOpenDay(await orgOf(tenant));
-  const check: RollupCheck = { firstOpenDay: open, checkedDays: 0, mismatches: [] };
+  const org = await orgOf(tenant);
+  const open = firstOpenDay(org);
+  const rules = await tenant.tx.ruleSet.findUnique({ where: { version: org.rulesVersion ?? 0 } });
+  const check: RollupCheck = {
+    firstOpenDay: open,
+    checkedDays: 0,
+    mismatches: [],
+    sampledRequests: 0,
+    misdecided: [],
+    unsampledDays: 0,
+  };
   let day = await firstDayWithData(tenant, open && (!from || from < open) ? open : (from ?? '2000-01-01'));
   while (day) {
     for (const rollup of ROLLUPS) {
       const rows = await countWrongRows(tenant, rollup, day);
       if (rows > 0) check.mismatches.push({ day, rollup: rollup.table, rows });
+    }
+    if (
+      (rules && !areOwnRules(rules)) ||
+      (await isRestating(tenant, momentsOf({ from: day, to: day }, org.timeZone)))
+    )
+      check.unsampledDays++;
+    else {
+      const sample = await checkSample(tenant, day);
+      check.sampledRequests += sample.sampled;
+      if (sample.wrong > 0) check.misdecided.push({ day, ...sample });
     }
     check.checkedDays++;
     const next = await firstDayWithData(tenant, addDays(day, 1));

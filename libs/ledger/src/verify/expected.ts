@@ -14,16 +14,20 @@ import { MEASURES, MEMBER_DAYS, type Rollup } from '../rollups';
 const EARLIEST_MS = -14 * HOUR_MS;
 const LATEST_MS = 36 * HOUR_MS;
 
+/** Over `requests`. */
+export function isOnDay(orgId: number, day: Day): Sql {
+  const midnightMs = dateFromDay(day).getTime();
+  return sql`org_id = ${orgId} AND day = ${day}::date
+    AND at >= ${new Date(midnightMs + EARLIEST_MS)} AND at < ${new Date(midnightMs + LATEST_MS)}`;
+}
+
 /** What a rollup should hold for a day: its keys and then its measures, summed anew from the requests. */
 export function expectedRows(rollup: Rollup, orgId: number, day: Day): Sql {
   if (rollup.period) return expectedPeriod(orgId, periodAround(day, rollup.period));
   const { keys, measures } = rollup;
-  const midnightMs = dateFromDay(day).getTime();
   const sums = measures.map((measure) => `sum(${MEASURES[measure]})::bigint AS ${measure}`);
   return sql`
-    SELECT ${raw(`${keys}, ${sums}`)} FROM requests
-    WHERE org_id = ${orgId} AND day = ${day}::date
-      AND at >= ${new Date(midnightMs + EARLIEST_MS)} AND at < ${new Date(midnightMs + LATEST_MS)}
+    SELECT ${raw(`${keys}, ${sums}`)} FROM requests WHERE ${isOnDay(orgId, day)}
     GROUP BY ${raw(keys.join())}`;
 }
 

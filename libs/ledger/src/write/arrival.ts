@@ -13,6 +13,7 @@ export interface Arrival<R extends UsageRecord = UsageRecord> {
 export interface Placed<R extends UsageRecord = UsageRecord> {
   record: R;
   sessionId: number;
+  uploaded: boolean;
   identity: R extends { sender: unknown } ? Identity : undefined;
 }
 

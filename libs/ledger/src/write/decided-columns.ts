@@ -1,23 +1,24 @@
 import { provideLabels } from '@tokentab/orgs';
-import type { Columns, Tenant } from '@tokentab/platform';
+import { type Columns, raw, type Sql, type Tenant } from '@tokentab/platform';
 import type { Decided } from '../decide';
 
-/** How decisions are stored in `requests`. Names that are new get their ids here. */
+/** How decisions are stored in `requests`. Names that are new get their ids here, unless `labelIds` only looks them up. */
 export async function decidedColumns(
   tenant: Tenant,
   rows: { decided: Decided }[],
+  labelIds = provideLabels,
 ): Promise<Columns<{ decided: Decided }>> {
-  const teamId = await provideLabels(
+  const teamId = await labelIds(
     tenant,
     'TEAM',
     rows.map(({ decided }) => decided.team),
   );
-  const costCenterId = await provideLabels(
+  const costCenterId = await labelIds(
     tenant,
     'COST_CENTER',
     rows.map(({ decided }) => decided.costCenter),
   );
-  const modelId = await provideLabels(
+  const modelId = await labelIds(
     tenant,
     'MODEL',
     rows.map(({ decided }) => decided.price.modelId),
@@ -40,4 +41,10 @@ export async function decidedColumns(
     miss_premium_nanos: ['bigint', ({ decided }) => decided.missPremiumNanos],
     notes_saving_nanos: ['bigint', ({ decided }) => decided.notesSavingNanos],
   };
+}
+
+/** Whether the stored request `r` differs from its row of `fresh`. */
+export function isDecidedOtherwise(columns: Columns<{ decided: Decided }>): Sql {
+  const of = (table: string): string[] => Object.keys(columns).map((name) => `${table}.${name}`);
+  return raw(`(${of('r')}) IS DISTINCT FROM (${of('fresh')})`);
 }

@@ -16,6 +16,7 @@ export async function place(tenant: Tenant, arrivals: Arrival[]): Promise<Placed
   const rows = arrivals.map((arrival) => ({
     record: arrival.record,
     sessionId: sessionIdOf(arrival.record.sessionId),
+    uploaded: arrival.uploadId !== null,
     claim: claimOf(arrival),
   }));
 
@@ -35,9 +36,10 @@ export async function place(tenant: Tenant, arrivals: Arrival[]): Promise<Placed
     [...withUsage, ...unowned].filter((claim) => claim !== undefined),
   );
 
-  return rows.map(({ record, sessionId, claim }) => ({
+  return rows.map(({ record, sessionId, uploaded, claim }) => ({
     record,
     sessionId,
+    uploaded,
     identity: (withUsage.has(claim) ? undefined : owners.get(sessionId)) ?? (claim && identityOf(claim)),
   }));
 }

@@ -2,6 +2,7 @@ import { columnOf } from '@tokentab/dimensions';
 import { arrayOf, fingerprint, internRows, jsonRows, raw, sql, type Tenant } from '@tokentab/platform';
 import type { Profile } from '@tokentab/telemetry';
 import { PROFILE_FIELDS } from '../inbox/pieces';
+import { modelReading, sourceReading } from '../rules/readings';
 import { provideNames } from './names';
 
 const FIELDS = PROFILE_FIELDS.map((field) => [field, columnOf(field)] as const);
@@ -24,6 +25,8 @@ export function provideProfiles(
       );
       return {
         source_id: ['int', ({ source }) => sourceIdOf(source)],
+        source_reading: ['text', sourceReading],
+        model_reading: ['text', modelReading],
         ...Object.fromEntries(
           FIELDS.map(([field, column]) => [column, ['text', (profile: Profile) => profile[field]] as const]),
         ),

@@ -10,17 +10,17 @@ import { writeRequests } from './requests';
 import { writeSequenceRuns } from './sequences';
 
 /** Puts the records that are new in the ledger. The caller holds the lock. */
-export async function writeRecords(tenant: Tenant, arrivals: Arrival[]): Promise<void> {
-  await writeFresh(tenant, await dropDuplicates(tenant, arrivals));
+export async function writeRecords(tenant: Tenant, arrivals: Arrival[], now: Date): Promise<void> {
+  await writeFresh(tenant, await dropDuplicates(tenant, arrivals), now);
 }
 
 /** For those that have been through `dropDuplicates`. */
-export async function writeFresh(tenant: Tenant, fresh: Arrival[]): Promise<void> {
+export async function writeFresh(tenant: Tenant, fresh: Arrival[], now: Date): Promise<void> {
   const placed = await place(tenant, fresh);
   const ofType = <T extends UsageRecord['type']>(type: T): Placed<Extract<UsageRecord, { type: T }>>[] =>
     placed.filter(({ record }) => record.type === type) as never;
 
-  await writeRequests(tenant, ofType('request'));
+  await writeRequests(tenant, ofType('request'), now);
   await writeAgentRuns(tenant, ofType('agentRun'));
   await writeCostPoints(tenant, ofType('costPoint'));
   await writeSequenceRuns(tenant, ofType('sequenceRun'));

@@ -21,8 +21,8 @@ export interface RosterOutcome {
   changes: RosterChange[];
   seatChanges: SeatChange[];
   warnings: Warning[];
-  /** The days whose requests may now have another team, cost centre or billing mode. They can overlap. */
-  affectedDays: DayRange[];
+  /** The days on which a member's requests may now have another team, cost centre or billing mode. They can overlap. */
+  affectedDays: (DayRange & { memberId: number })[];
 }
 
 /** With `replace`, the rows are the whole history of those they name. The caller locks, and restates. */
@@ -36,7 +36,7 @@ export async function editRoster(
   const spell = await spelling(tenant);
   const problems: string[] = [];
   const changes: RosterChange[] = [];
-  const affectedDays: DayRange[] = [];
+  const affectedDays: RosterOutcome['affectedDays'] = [];
   const edits: PersonsEdit[] = [];
   const rewritten = new Map<number, Entry[]>();
   const renamed: { id: number; name: string }[] = [];
@@ -54,7 +54,8 @@ export async function editRoster(
       for (const change of differences(older[fact], newer[fact])) {
         const [was, is] = [written(fact, change.before), written(fact, change.after)];
         changes.push({ ...change, member: member.label, fact, before: was, after: is });
-        if (bearing(fact, change.before) !== bearing(fact, change.after)) affectedDays.push(change);
+        if (bearing(fact, change.before) !== bearing(fact, change.after))
+          affectedDays.push({ from: change.from, to: change.to, memberId });
       }
       return newer[fact].map(({ from, to, value }) => ({ memberId, fact, from, to, value }));
     });

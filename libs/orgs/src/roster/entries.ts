@@ -21,19 +21,12 @@ export interface Entry extends Dated {
 const isNamed = (fact: RosterFact): fact is 'TEAM' | 'COST_CENTER' =>
   fact === 'TEAM' || fact === 'COST_CENTER';
 
-/** Each member's own entries, by fact and then by day: of all, or of some and those merged into them. */
+/** Each member's own entries, by fact and then by day: of all, or of some. */
 export async function loadEntries(
   { orgId, tx }: Tenant,
   memberIds?: number[],
 ): Promise<Map<number, Entry[]>> {
-  const wanted =
-    memberIds &&
-    sql`member_id = ANY(ARRAY(
-      WITH RECURSIVE held (id) AS (
-        SELECT unnest(${arrayOf('int', memberIds)})
-        UNION SELECT m.id FROM members m JOIN held ON m.merged_into_id = held.id
-        WHERE m.org_id = ${orgId} AND m.merged_into_id IS NOT NULL)
-      SELECT id FROM held))`;
+  const wanted = memberIds && sql`member_id = ANY(${arrayOf('int', memberIds)})`;
   const entries = await jsonRows<Entry>(
     tx,
     sql`

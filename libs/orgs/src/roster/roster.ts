@@ -1,6 +1,6 @@
 import type { Day, DayRange, Tenant } from '@tokentab/platform';
 import { type Plan, PLANS } from '@tokentab/pricing';
-import { loadMerges, type MergeResolver } from '../merges';
+import { loadMerges, type Merges } from '../merges';
 import { type Entry, loadEntries, ROSTER_FACTS } from './entries';
 import { joinAlike, stretchesOf } from './timeline';
 
@@ -33,9 +33,9 @@ const UNLISTED: Standing = {};
 export class Roster {
   private readonly members = new Map<number, Listed>();
 
-  constructor(entries: Map<number, Entry[]>, memberOf: MergeResolver) {
+  constructor(entries: Map<number, Entry[]>, merges: Merges) {
     for (const [holderId, own] of entries) {
-      const memberId = memberOf(holderId);
+      const memberId = merges.personOf(holderId);
       const others = this.members.get(memberId)?.holders ?? [];
       this.members.set(memberId, { holders: holderId === memberId ? [own, ...others] : [...others, own] });
     }
@@ -82,11 +82,8 @@ export function standingOn(holders: Entry[][], day: Day): Standing {
 }
 
 /** The whole roster, or only what bears on some members, who may have been merged since. */
-export async function loadRoster(
-  tenant: Tenant,
-  memberIds?: number[],
-  merges?: MergeResolver,
-): Promise<Roster> {
-  const memberOf = merges ?? (await loadMerges(tenant));
-  return new Roster(await loadEntries(tenant, memberIds && [...new Set(memberIds.map(memberOf))]), memberOf);
+export async function loadRoster(tenant: Tenant, memberIds?: number[], known?: Merges): Promise<Roster> {
+  const merges = known ?? (await loadMerges(tenant));
+  const holderIds = memberIds && [...new Set(memberIds)].flatMap((id) => merges.idsOf(id));
+  return new Roster(await loadEntries(tenant, holderIds), merges);
 }

@@ -2,7 +2,7 @@ import { groupedBy, Refusal, type Rows, type Tenant, type Warning } from '@token
 import { checkedTeam, type Role } from '../keys';
 import { labelById } from '../labels';
 import { memberById, memberLabels } from '../members';
-import { idsOfPerson, loadMerges } from '../merges';
+import { idsOfPerson, loadMerges, personOf } from '../merges';
 import { type Account, provideAccount } from './accounts';
 
 // A role is stored with the address that it was given to, so that undoing a merge gives each its own back.
@@ -25,10 +25,10 @@ export async function listGrants(tenant: Tenant): Promise<Grant[]> {
     where: { orgId: tenant.orgId, account: true, revokedAt: null, role: { not: 'MEMBER' } },
     orderBy: { id: 'asc' },
   });
-  const personOf = await loadMerges(tenant);
+  const merges = await loadMerges(tenant);
   const grants = (accounts as Account[]).map((account) => ({
     ...account,
-    personId: personOf(account.memberId),
+    personId: merges.personOf(account.memberId),
   }));
   return [...groupedBy(grants, ({ personId }) => personId).values()].map((own) => own.reduce(wider));
 }
@@ -39,9 +39,8 @@ export async function grantAfterMerge(
   id: number,
   intoId: number,
 ): Promise<Grant | undefined> {
-  const personOf = await loadMerges(tenant);
-  const personId = personOf((await memberById(tenant, intoId)).id);
-  const both = [personOf((await memberById(tenant, id)).id), personId];
+  const personId = await personOf(tenant, (await memberById(tenant, intoId)).id);
+  const both = [await personOf(tenant, (await memberById(tenant, id)).id), personId];
   const grants = (await listGrants(tenant)).filter((grant) => both.includes(grant.personId));
   return grants.length > 0 ? grants.map((grant) => ({ ...grant, personId })).reduce(wider) : undefined;
 }
@@ -53,7 +52,7 @@ function wider(a: Grant, b: Grant): Grant {
 }
 
 export async function rightsOf(tenant: Tenant, memberId: number): Promise<Rights> {
-  const [personId] = await idsOfPerson(tenant, memberId);
+  const personId = await personOf(tenant, memberId);
   const { role, teamId } =
     (await listGrants(tenant)).find((grant) => grant.personId === personId) ?? OWN_SPEND;
   return { role, teamId };

@@ -5,6 +5,7 @@ import { type Prisma, PrismaClient } from '../generated/client';
 import type { Log } from '../log';
 import { Semaphores } from '../semaphores';
 import { openPool } from './pool';
+import { markAsSnapshot } from './remember';
 
 export type Transaction = Prisma.TransactionClient;
 
@@ -112,6 +113,7 @@ export class Database {
     return this.prisma.$transaction(
       async (tx) => {
         await tx.$executeRawUnsafe(opening.join(';'));
+        if (snapshot) markAsSnapshot(tx);
         return work(tx);
       },
       { maxWait: TRANSACTION.maxWait, timeout: Math.max(TRANSACTION.timeout, 4 * this.statementMs) },

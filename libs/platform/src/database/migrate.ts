@@ -34,6 +34,11 @@ const LOCK_WAIT_MS = 1500;
 /** A lock's time limit, and a deadlock. */
 const LOST_A_LOCK = ['55P03', '40P01'];
 const TURN_POLL_MS = 100;
+/**
+ * A migration only adds, so that an older process can still start. One that removes what an earlier one outdated
+ * names that one in such a line, which turns away the releases from before it.
+ */
+const OUTDATED_BY = /^-- Outdated by (\w+)$/m;
 
 export interface MigrateOptions {
   folder?: string;
@@ -127,21 +132,25 @@ async function applyNext(client: pg.Client, url: string, migrations: Migration[]
   if (!next) return false;
   await runOnEveryRow(client, await leftAfterIndexing(url, next.script));
   await client.query(
-    `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-     VALUES (gen_random_uuid(), $1, $2, now(), 1)`,
-    [next.checksum, next.name],
+    `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count, logs)
+     VALUES (gen_random_uuid(), $1, $2, now(), 1, $3)`,
+    [next.checksum, next.name, OUTDATED_BY.exec(next.script)?.[0]],
   );
   return true;
 }
 
 async function firstUnapplied(client: pg.Client, migrations: Migration[]): Promise<Migration | undefined> {
   await client.query(PRISMA_LEDGER);
-  const { rows } = await client.query<{ migration_name: string; checksum: string }>(
-    'SELECT migration_name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL',
+  const { rows } = await client.query<{ migration_name: string; checksum: string; logs: string | null }>(
+    'SELECT migration_name, checksum, logs FROM _prisma_migrations WHERE finished_at IS NOT NULL',
   );
   const applied = new Map(rows.map((row) => [row.migration_name, row.checksum]));
-  const unknown = [...applied.keys()].find((name) => !migrations.some((known) => known.name === name));
-  if (unknown) throw new StartupError(`The database is from a newer release (${unknown}). Upgrade Tokentab.`);
+  const needed = rows.flatMap(({ logs }) => OUTDATED_BY.exec(logs ?? '')?.[1] ?? []);
+  const unknown = needed.find((name) => !migrations.some((known) => known.name === name));
+  if (unknown)
+    throw new StartupError(
+      `This release is too old for the database: it lacks ${unknown}. Upgrade Tokentab.`,
+    );
   const edited = migrations.find(({ name, checksum }) => applied.has(name) && applied.get(name) !== checksum);
   if (edited) throw new StartupError(`The migration ${edited.name} was edited after it was applied.`);
   return migrations.find(({ name }) => !applied.has(name));

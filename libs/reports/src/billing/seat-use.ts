@@ -1,4 +1,4 @@
-import { type BillingMode, listMerges, type Reader } from '@tokentab/orgs';
+import { type BillingMode, type Reader } from '@tokentab/orgs';
 import { type Day, type DayRange, jsonRows, selectFrom, sql } from '@tokentab/platform';
 import { CLAUDE_CODE } from '@tokentab/telemetry';
 import { spendSource } from '../sums';
@@ -29,21 +29,21 @@ export async function seatUse(
     member_id: ['int', ([memberId]) => memberId],
     day: ['date', ([, day]) => day],
   });
-  // A sealed day keeps the members that it had before a merge.
-  const merges = selectFrom([...(await listMerges(reader))], {
-    merged_id: ['int', ([id]) => id],
-    root_id: ['int', ([, root]) => root],
-  });
-  const source = spendSource(reader, { ...range, codingAgents: [CLAUDE_CODE] }, ['MEMBER', 'CATEGORY'], []);
+  const source = await spendSource(
+    reader,
+    { ...range, codingAgents: [CLAUDE_CODE] },
+    ['MEMBER', 'CATEGORY'],
+    [],
+  );
   const rows = await jsonRows<SeatUse>(
     reader.tx,
     sql`
-      SELECT coalesce(root_id, used.member_id) AS "memberId", billing_mode AS "billingMode", min(used.day) AS "firstDay",
+      SELECT used.member_id AS "memberId", billing_mode AS "billingMode", min(used.day) AS "firstDay",
         max(used.day) AS "lastDay", sum(cost_nanos * counts)::text AS "costNanos",
         sum(cost_nanos * counts * (category = 'NARRATION')::int)::text AS "narrationNanos",
         sum(unpriced_requests * counts)::text AS "unpricedRequests"
-      FROM (SELECT r.*, p.speed ${source}) used LEFT JOIN (${merges}) merges ON merged_id = used.member_id
-        LEFT JOIN (${starts}) start ON start.member_id = coalesce(root_id, used.member_id),
+      FROM (SELECT r.*, p.speed ${source}) used
+        LEFT JOIN (${starts}) start ON start.member_id = used.member_id,
         LATERAL (
           SELECT (used.day >= coalesce(start.day, ${countedFrom}::date) AND speed IS DISTINCT FROM 'fast')::int
             AS counts) weight

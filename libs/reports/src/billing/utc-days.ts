@@ -1,4 +1,4 @@
-import { type BillingMode, loadMerges, orgOf, type Reader } from '@tokentab/orgs';
+import { type BillingMode, orgOf, type Reader } from '@tokentab/orgs';
 import { addDays, type Day, type DayRange, jsonRows, momentsOf, sql } from '@tokentab/platform';
 import { CLAUDE_CODE } from '@tokentab/telemetry';
 import { visibleSpend } from '../filter';
@@ -32,7 +32,7 @@ export async function directSpendByUtcDay(
       ? [
           sql`r.day`,
           sql`r.unpriced_requests = 0`,
-          spendSource(reader, utcDays, ['MEMBER', 'MODEL', 'CODING_AGENT'], []),
+          await spendSource(reader, utcDays, ['MEMBER', 'MODEL', 'CODING_AGENT'], []),
         ]
       : [
           sql`r.at::date`,
@@ -48,10 +48,8 @@ export async function directSpendByUtcDay(
       ${source} AND p.coding_agent = ${CLAUDE_CODE} AND coalesce(p.provider, 'firstParty') = 'firstParty'
       GROUP BY 1, 2, 3, 4, 5, 6`,
   );
-  // A sealed day keeps the members that it had before a merge.
-  const memberOf = await loadMerges(reader);
   return {
-    days: rows.map((row) => ({ ...row, memberId: memberOf(row.memberId), costNanos: BigInt(row.costNanos) })),
+    days: rows.map((row) => ({ ...row, costNanos: BigInt(row.costNanos) })),
     byLocalDay,
   };
 }

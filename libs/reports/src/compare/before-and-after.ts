@@ -3,6 +3,7 @@ import { addDays, type Day, type DayRange, daysIn, Refusal } from '@tokentab/pla
 import { divideRounded } from '@tokentab/pricing';
 import type { SpendFilter } from '../filter';
 import { type AgentTime, agentTime } from '../narration/agent-time';
+import { type Figure, orNull, WITHHELD } from '../privacy';
 import type { Spend } from '../spend';
 import { totalSpend } from '../spend-by';
 
@@ -16,7 +17,7 @@ export interface BeforeAndAfter {
   before: ComparedPeriod;
   after: ComparedPeriod;
   costChange: bigint;
-  narrationCostChange: bigint;
+  narrationCostChange: Figure;
   narrationSaving: bigint | null;
 }
 
@@ -41,7 +42,7 @@ export async function beforeAndAfter(
     before,
     after,
     costChange: after.spend.cost - before.spend.cost,
-    narrationCostChange: after.spend.narration.cost - before.spend.narration.cost,
+    narrationCostChange: orNull(() => after.spend.narration.cost - before.spend.narration.cost) ?? WITHHELD,
     narrationSaving: savingAtEqualHours(before.agentTime, after.agentTime),
   };
 }

@@ -3,11 +3,22 @@ import type { Reader } from '@tokentab/orgs';
 import { addDays, type DayRange, daysIn, groupedBy, rankedBy, Refusal, sumOf } from '@tokentab/platform';
 import { divideRounded } from '@tokentab/pricing';
 import { type Amount, amountOf } from '../amount';
-import type { Axis, Key } from '../axes';
+import type { Key } from '../axes';
 import { type Named, namer } from '../namer';
 import { checkRange, type SpendFilter } from '../filter';
-import { admit, type Admitted, areFew, headCountAxis, withheldOf } from '../privacy';
-import { sumBy, type Sums } from '../sums';
+import {
+  admit,
+  type Admitted,
+  BILLING_CUTS,
+  type BillingSplit,
+  discloseRows,
+  splitsOfTotal,
+  tooFewFor,
+  withCover,
+  withheldOf,
+} from '../privacy';
+import { Spend } from '../spend';
+import { type Group, spendBy } from '../spend-by';
 
 /** `fromVolume` and `fromRequestCost` add up to `change.total`. */
 export interface Shift {
@@ -26,17 +37,18 @@ export interface Movement {
   other: Shift;
 }
 
-/** Its keys are the billing mode, the dimensions, and the member where heads are counted. */
-type Row = Sums<'requests' | 'cost_nanos'> & { later: boolean };
-
+/** The requests that share a value of each dimension, in both periods. */
 interface Part {
   keys: Key[];
-  rows: Row[];
-  before: bigint;
-  after: bigint;
+  before: Spend;
+  after: Spend;
   fromVolume: bigint;
 }
 
+type Period = 'before' | 'after';
+
+const PERIODS = ['before', 'after'] as const;
+const BILLING_SPLITS = Object.keys(BILLING_CUTS) as BillingSplit[];
 const MAX_DIMENSIONS = 3;
 
 /** As many days, just before. */
@@ -56,25 +68,11 @@ export async function movement(
   if (by.length === 0) throw new Refusal('BAD_USER_INPUT', 'Name at least one dimension.');
   if (by.length > MAX_DIMENSIONS)
     throw new Refusal('LIMIT_EXCEEDED', `Name ${MAX_DIMENSIONS} dimensions at most.`);
-  await admit(caller, { ...filter, ...against }, by);
+  const filters = { before: { ...filter, ...against }, after: filter };
+  await admit(caller, filters.before, by);
   const reader = await admit(caller, filter, by);
-  const axes: Axis[] = ['BILLING_MODE', ...by, ...headCountAxis(reader)];
-  const rowsIn = async ({ from, to }: DayRange, later: boolean): Promise<Row[]> =>
-    (await sumBy(reader, { ...filter, from, to }, axes, ['requests', 'cost_nanos'])).map((row) => ({
-      ...row,
-      later,
-    }));
-  const rows = [...(await rowsIn(against, false)), ...(await rowsIn(filter, true))];
-
-  const inKeyOrder = [...groupedBy(rows, ({ keys }) => JSON.stringify(keys.slice(1, 1 + by.length)))].sort(
-    ([a], [b]) => (a < b ? -1 : 1),
-  );
-  const parts = rankedBy(
-    inKeyOrder.map(([keys, alike]) => partOf(JSON.parse(keys) as Key[], alike)),
-    ({ before, after }) => (after > before ? after - before : before - after),
-  );
-  const withheld = withheldOf([parts], (some) => tooFew(reader, some));
-  const open = parts.filter((part) => !withheld.has(part));
+  const parts = await partsOf(reader, filters, by);
+  const { open, folded, inTotal } = await disclosed(reader, filters, by, parts);
   const shown = open.slice(0, top);
   const namers: ((key: Key | undefined) => Named)[] = [];
   for (const [index, dimension] of by.entries()) {
@@ -88,43 +86,94 @@ export async function movement(
   }
   return {
     against,
-    total: shiftOf(parts),
+    total: shiftOf(parts, inTotal),
     parts: shown.map((part) => ({
       values: namers.map((name, index) => name(part.keys[index])),
       shift: shiftOf([part]),
     })),
-    other: shiftOf([...open.slice(top), ...withheld]),
+    other: shiftOf([...open.slice(top), ...folded]),
   };
 }
 
-/** Each period's cost is shown, so each must cover enough people. */
-function tooFew({ minimum }: Admitted, parts: Part[]): boolean {
-  const peopleIn = (later: boolean): unknown[][] =>
-    parts.map(({ rows }) => rows.filter((row) => row.later === later).map(({ keys }) => keys.at(-1)));
-  return minimum !== undefined && (areFew(minimum, peopleIn(false)) || areFew(minimum, peopleIn(true)));
+/** The largest change first. */
+async function partsOf(
+  reader: Admitted,
+  filters: Record<Period, SpendFilter>,
+  by: Dimension[],
+): Promise<Part[]> {
+  const groups: (Group & { period: Period })[][] = [];
+  for (const period of PERIODS) {
+    const found = await spendBy(reader, filters[period], by, ['billingMode', 'requests', 'costNanos']);
+    groups.push(found.map((group) => ({ ...group, period })));
+  }
+  const inKeyOrder = [...groupedBy(groups.flat(), ({ keys }) => JSON.stringify(keys))].sort(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
+  const parts = inKeyOrder.map(([keys, alike]): Part => {
+    const spendIn = (period: Period): Spend =>
+      alike.find((group) => group.period === period)?.spend ?? new Spend();
+    const [before, after] = [spendIn('before'), spendIn('after')];
+    // What is new has no earlier cost per request, and is all volume.
+    const fromVolume =
+      before.requests === 0n
+        ? after.cost
+        : divideRounded(before.cost * (after.requests - before.requests), before.requests);
+    return { keys: JSON.parse(keys) as Key[], before, after, fromVolume };
+  });
+  return rankedBy(parts, ({ before, after }) =>
+    after.cost > before.cost ? after.cost - before.cost : before.cost - after.cost,
+  );
 }
 
-function partOf(keys: Key[], rows: Row[]): Part {
-  const sum = (measure: 'requests' | 'cost_nanos', later: boolean): bigint =>
-    sumOf(rows, (row) => (row.later === later ? row[measure] : 0n));
-  const [before, after] = [sum('cost_nanos', false), sum('cost_nanos', true)];
-  const earlierRequests = sum('requests', false);
-  const moreRequests = sum('requests', true) - earlierRequests;
-  // What is new has no earlier cost per request, and is all volume.
-  const fromVolume = earlierRequests === 0n ? after : divideRounded(before * moreRequests, earlierRequests);
-  return { keys, rows, before, after, fromVolume };
+/** Each period's cost is shown, so each is judged as a breakdown of its own, with the same parts withheld. */
+async function disclosed(
+  reader: Admitted,
+  filters: Record<Period, SpendFilter>,
+  by: Dimension[],
+  parts: Part[],
+): Promise<{ open: Part[]; folded: Part[]; inTotal: BillingSplit[] }> {
+  let inTotal = BILLING_SPLITS;
+  if (reader.minimum === undefined) return { open: parts, folded: [], inTotal };
+  const rowsIn = (period: Period, some: Part[]): (Group & { part: Part })[] =>
+    some.map((part) => ({ keys: part.keys, spend: part[period], part }));
+  const withheld = withheldOf([parts], (some) =>
+    PERIODS.some((period) => tooFewFor(reader)(rowsIn(period, some))),
+  );
+  for (const period of PERIODS) {
+    const rows = rowsIn(period, parts).filter(({ spend }) => spend.requests > 0n);
+    const hidden = new Set(rows.filter(({ part }) => withheld.has(part)));
+    for (const { part } of await withCover(reader, filters[period], rows, hidden, by)) withheld.add(part);
+  }
+  const open = parts.filter((part) => !withheld.has(part));
+  const fromVolume = sumOf([...withheld], (part) => part.fromVolume);
+  const folded: Part = { keys: [], before: new Spend(), after: new Spend(), fromVolume };
+  for (const period of PERIODS) {
+    const rows = rowsIn(period, parts);
+    const hidden = new Set(rows.filter(({ part }) => withheld.has(part)));
+    const judged = await discloseRows(reader, filters[period], rows, hidden, true);
+    open.forEach((part, index) => (part[period] = (judged.open[index] as Group).spend));
+    folded[period] = judged.folded;
+    const { shown } = await splitsOfTotal(reader, filters[period]);
+    inTotal = inTotal.filter((split) => shown.includes(split));
+  }
+  return { open, folded: [folded], inTotal };
 }
 
-function shiftOf(parts: Part[]): Shift {
+function shiftOf(parts: Part[], shown?: BillingSplit[]): Shift {
+  const [before, after] = PERIODS.map((period) => Spend.of(parts.map((part) => part[period]))) as [
+    Spend,
+    Spend,
+  ];
   const change = amountOf(
-    parts.flatMap(({ rows }) => rows),
-    ({ keys }) => keys[0],
-    (row) => (row.later ? row.cost_nanos : -row.cost_nanos),
+    after.less(before, ['billingMode', 'costNanos']).cells,
+    ({ billingMode }) => billingMode,
+    ({ costNanos }) => costNanos,
+    shown ?? BILLING_SPLITS.filter((split) => before.shows(split) && after.shows(split)),
   );
   const fromVolume = sumOf(parts, (part) => part.fromVolume);
   return {
-    before: sumOf(parts, (part) => part.before),
-    after: sumOf(parts, (part) => part.after),
+    before: before.cost,
+    after: after.cost,
     change,
     fromVolume,
     fromRequestCost: change.total - fromVolume,

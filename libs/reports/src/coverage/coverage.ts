@@ -1,14 +1,16 @@
+import { countHeldRequests } from '@tokentab/ledger';
 import { orgOf, type Reader } from '@tokentab/orgs';
-import { dayAt, momentsOf, sumOf } from '@tokentab/platform';
+import { type Day, dayAt, type DayRange, momentsOf, sumOf } from '@tokentab/platform';
 import { CLAUDE_CODE } from '@tokentab/telemetry';
 import { narrowingsOf, type SpendFilter } from '../filter';
-import { admit, type Admitted, areFew, visibleFilter } from '../privacy';
+import { admit, type Admitted, areFew, portionsOf, visibleFilter } from '../privacy';
 import { refusedExports } from '../refused-exports';
 import { ratio, Spend } from '../spend';
-import { type Group, spendBy } from '../spend-by';
+import { type Group, spendBy, totalSpend } from '../spend-by';
 import { anonymous, type Finding, finding, type FindingKind } from './findings';
 import { lostBatches } from './lost-batches';
 import { type MetricGap, metricGaps } from './metric-gaps';
+import { odditiesIn } from './oddities';
 import { silentMembers } from './silence';
 
 /** What is known to be missing. It stands beside the spend, and is never added to it. */
@@ -28,14 +30,25 @@ export async function coverage(caller: Reader, filter: SpendFilter, now: Date): 
   const { minimum } = reader;
   const found = await coverageOf(reader, visibleFilter(reader, filter), now);
   if (minimum === undefined) return found;
-  return { ...found, findings: found.findings.map((each) => anonymous(each, minimum)) };
+  const total = await totalSpend(reader, filter);
+  const isWithheld = ({ kind }: Finding): boolean =>
+    (kind === 'UNPRICED_REQUESTS' && !total.shows('unpriced')) ||
+    (kind === 'REQUESTS_WITHOUT_SOURCE' && !total.shows('ratios'));
+  return {
+    ...found,
+    narrationShare:
+      total.shows('narration') && total.shows('ratios') ? found.narrationShare : { seen: null, atMost: null },
+    findings: found.findings.map((each) => anonymous(each, minimum, isWithheld(each))),
+  };
 }
 
 async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Promise<Coverage> {
-  const members = await spendBy(reader, filter, ['MEMBER']);
+  // By member, for the findings. `coverage` sees to what is shown of it.
+  const unguarded = { ...reader, minimum: undefined };
+  const members = await spendBy(unguarded, filter, ['MEMBER']);
   const spend = Spend.of(members.map((member) => member.spend));
   const seen = spend.narration.ofCost;
-  const inRequests = await requestFindings(reader, filter, members);
+  const inRequests = await requestFindings(unguarded, filter, members);
   // Metrics and sequence numbers know who sent them and when, and nothing else that a filter can ask.
   if (narrowingsOf(filter).some((name) => name !== 'memberIds')) {
     return {
@@ -61,8 +74,8 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
   const refused = memberIds ? [] : await refusedExports(reader, filter);
 
   const total = (amount: (gap: MetricGap) => bigint): bigint | null => {
-    const people = gaps.filter((gap) => amount(gap) > 0n).map(({ memberId }) => memberId);
-    return gaps.length === 0 || areFew(reader.minimum, [people]) ? null : sumOf(gaps, amount);
+    const people = portionsOf(gaps.filter((gap) => amount(gap) > 0n));
+    return gaps.length === 0 || areFew(reader.minimum, people) ? null : sumOf(gaps, amount);
   };
   const auxiliary = total((gap) => gap.missingAuxiliary);
   const inShares = spend.narration.wholeCost;
@@ -85,6 +98,7 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
         lost.map(({ memberId }) => memberId),
       ),
       ...inRequests,
+      ...(await doubtFindings(reader, filter, isVisible)),
       ...finding('SILENT_MEMBERS', silent.length, silent),
       ...finding(
         'REFUSED_EXPORTS',
@@ -93,6 +107,39 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
       ),
     ],
   };
+}
+
+async function doubtFindings(
+  reader: Reader,
+  range: DayRange,
+  isVisible: (row: { memberId: number }) => boolean,
+): Promise<Finding[]> {
+  const held = await countHeldRequests(reader, momentsOf(range, (await orgOf(reader)).timeZone));
+  const odd = await odditiesIn(reader, range);
+  const about = (
+    kind: FindingKind,
+    all: { memberId: number; requests: number; bookedOn?: Day }[],
+  ): Finding[] => {
+    const rows = all.filter(isVisible);
+    const days = [...new Set([rows[0]?.bookedOn, rows.at(-1)?.bookedOn])].join(' to ');
+    const requests = rows.reduce((sum, row) => sum + row.requests, 0);
+    return finding(
+      kind,
+      requests,
+      rows.map(({ memberId }) => memberId),
+      null,
+      days,
+    );
+  };
+  return [
+    ...about('HELD_REQUESTS', held),
+    ...(['FAR_OFF_CLOCK', 'UNBELIEVABLE_COST'] as const).flatMap((kind) =>
+      about(
+        kind,
+        odd.filter((row) => row.kind === kind),
+      ),
+    ),
+  ];
 }
 
 function metricFindings(gaps: MetricGap[], withRequests: Set<number>): Finding[] {

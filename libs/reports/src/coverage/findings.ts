@@ -1,12 +1,17 @@
 import { countOf } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
 import { EVENTS_SETTING, SESSION_ID_SETTING, SOURCE_SINCE_VERSION } from '@tokentab/telemetry';
+import { areFew, type Figure, WITHHELD } from '../privacy';
 import { SILENT_DAYS } from './silence';
 
 interface Wording {
-  summary(count: number, usd: string): string;
+  summary(count: number, usd: string, days: string): string;
   remedy: string;
 }
+
+/** Stands for a count of requests that is withheld. */
+const SOME = -1;
+const requestsIn = (count: number): string => (count === SOME ? 'some requests' : countOf(count, 'request'));
 
 const WORDING = {
   MISSING_EVENTS: {
@@ -32,12 +37,12 @@ const WORDING = {
   },
   REQUESTS_WITHOUT_SOURCE: {
     summary: (requests, usd) =>
-      `Claude Code named no source for ${countOf(requests, 'request')} (${usd}), which no share includes.`,
+      `Claude Code named no source for ${requestsIn(requests)} (${usd}), which no share includes.`,
     remedy: `Upgrade Claude Code to ${SOURCE_SINCE_VERSION} or later.`,
   },
   UNPRICED_REQUESTS: {
     summary: (requests) =>
-      `There is no price for ${countOf(requests, 'request')}, so the cost is the client's own figure, or 0.`,
+      `There is no price for ${requestsIn(requests)}, so the cost is the client's own figure, or 0.`,
     remedy:
       "Give each unpriced model an alias or its own rates, or have a gateway pass on the model's real id.",
   },
@@ -52,6 +57,21 @@ const WORDING = {
     remedy:
       'The list of refused exports names each key and cause. Give clients that use an ended key the current one.',
   },
+  HELD_REQUESTS: {
+    summary: (requests) => `No figure includes ${countOf(requests, 'request')} that can't be true.`,
+    remedy: 'An admin can admit or drop each held request in Data health.',
+  },
+  FAR_OFF_CLOCK: {
+    summary: (requests, _usd, days) =>
+      `A clock seems far off: ${requestsIn(requests)} came dated ${days}, and that is where the spend is booked.`,
+    remedy: "Set the sender's clock. An admin can void what is booked on the wrong days.",
+  },
+  UNBELIEVABLE_COST: {
+    summary: (requests) =>
+      `The client's own cost was too high to believe for ${requestsIn(requests)}, and is left out.`,
+    remedy:
+      'Check that the sender gives cost_usd in dollars. Where the model has a price, the spend is right.',
+  },
 } satisfies Record<string, Wording>;
 
 export type FindingKind = keyof typeof WORDING;
@@ -60,10 +80,20 @@ export interface Finding {
   kind: FindingKind;
   summary: string;
   remedy: string;
-  count: number;
+  count: Figure<number>;
   cost: bigint | null;
   memberIds: number[];
+  /** Which days, in words. */
+  days: string;
 }
+
+/** Their count is a part of the requests in the figures. */
+const COUNTS_SPEND: FindingKind[] = [
+  'REQUESTS_WITHOUT_SOURCE',
+  'UNPRICED_REQUESTS',
+  'FAR_OFF_CLOCK',
+  'UNBELIEVABLE_COST',
+];
 
 /** Whether it is about cost that the metric shows and the spend lacks. */
 export const isMissingCost = ({ kind }: { kind: FindingKind }): boolean =>
@@ -75,6 +105,7 @@ export function finding(
   count: number,
   concerning: number[],
   cost: bigint | null = null,
+  days = '',
 ): Finding[] {
   const { summary, remedy }: Wording = WORDING[kind];
   return count === 0
@@ -82,7 +113,8 @@ export function finding(
     : [
         {
           kind,
-          summary: summary(count, displayUsd(cost ?? 0n)),
+          summary: summary(count, displayUsd(cost ?? 0n), days),
+          days,
           remedy,
           count,
           cost,
@@ -91,9 +123,11 @@ export function finding(
       ];
 }
 
-/** For aggregate-only mode: it names nobody, and gives no money where that is a few people's. */
-export function anonymous(found: Finding, minimum: number): Finding {
-  if (found.memberIds.length >= minimum) return { ...found, memberIds: [] };
+/** For aggregate-only mode: it names nobody, and gives no spend that is a few people's, or that the total withholds. */
+export function anonymous(found: Finding, minimum: number, isWithheld: boolean): Finding {
+  if (!isWithheld && !areFew(minimum, [found])) return { ...found, memberIds: [] };
   const { summary }: Wording = WORDING[found.kind];
-  return { ...found, summary: summary(found.count, 'a withheld amount'), cost: null, memberIds: [] };
+  const count = COUNTS_SPEND.includes(found.kind) ? WITHHELD : found.count;
+  const words = summary(typeof count === 'number' ? count : SOME, 'a withheld amount', found.days);
+  return { ...found, summary: words, count, cost: null, memberIds: [] };
 }

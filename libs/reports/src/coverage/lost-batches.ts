@@ -1,4 +1,4 @@
-import { loadMerges, type Reader } from '@tokentab/orgs';
+import { asPeople, type Reader } from '@tokentab/orgs';
 import { jsonRows, sql } from '@tokentab/platform';
 import { holesIn, type SequenceRun } from '@tokentab/telemetry';
 
@@ -21,10 +21,9 @@ export async function lostBatches(
         SELECT FROM json_array_elements(runs::json) run
         WHERE (run ->> 'firstAtMs')::bigint BETWEEN ${since.getTime()} AND ${before.getTime()})`,
   );
-  const memberOf = await loadMerges(reader);
-  return sessions.flatMap(({ memberId, runs }) =>
+  return (await asPeople(reader, sessions)).flatMap(({ memberId, runs }) =>
     holesIn(runs)
       .filter(({ beforeMs }) => beforeMs >= since.getTime() && beforeMs < before.getTime())
-      .map(({ events }) => ({ memberId: memberOf(memberId), events })),
+      .map(({ events }) => ({ memberId, events })),
   );
 }

@@ -1,4 +1,4 @@
-import { loadMerges, NONE, type Reader } from '@tokentab/orgs';
+import { asPeople, NONE, type Reader } from '@tokentab/orgs';
 import { jsonRows, sql } from '@tokentab/platform';
 import { someOrg } from '../look-ups';
 
@@ -16,7 +16,7 @@ export interface MetricGap {
 /** The client adds floats and we round each request, so the two can differ by this much and still agree. */
 const ROUNDING_NANOS = 10_000;
 
-/** Compares whole sessions, those whose last point lies between the two moments. */
+/** Compares whole sessions, those whose last point lies between the two moments. A held or voided request did arrive. */
 export async function metricGaps(
   reader: Reader,
   { since, before }: { since: Date; before: Date },
@@ -28,7 +28,7 @@ export async function metricGaps(
       WITH in_range AS (
         SELECT * FROM cost_series WHERE org_id = ${orgId} AND last_at >= ${since} AND last_at < ${before}),
       compared AS (
-        SELECT metric.identity_id, metric.total, metric.total - events.total AS gap,
+        SELECT metric.identity_id, metric.total, metric.total - events.total - excluded.total AS gap,
           metric.auxiliary - events.auxiliary AS auxiliary_gap
         FROM (SELECT DISTINCT session_id FROM in_range WHERE session_id <> ${NONE}) session,
           LATERAL (
@@ -38,7 +38,10 @@ export async function metricGaps(
           LATERAL (
             SELECT coalesce(sum(reported_nanos), 0) AS total,
               coalesce(sum(reported_nanos) FILTER (WHERE category NOT IN ('MAIN', 'SUBAGENT')), 0) AS auxiliary
-            FROM session_days WHERE org_id = ${someOrg(reader)} AND session_id = session.session_id) events
+            FROM session_days WHERE org_id = ${someOrg(reader)} AND session_id = session.session_id) events,
+          LATERAL (
+            SELECT coalesce(sum(reported_nanos), 0) AS total
+            FROM excluded_requests WHERE org_id = ${someOrg(reader)} AND session_id = session.session_id) excluded
         WHERE metric.last_at < ${before}
         UNION ALL
         SELECT identity_id, cost_nanos, NULL, NULL FROM in_range WHERE session_id = ${NONE})
@@ -50,9 +53,8 @@ export async function metricGaps(
       FROM compared JOIN identities i ON i.id = compared.identity_id AND i.org_id = ${orgId}
       GROUP BY member_id`,
   );
-  const memberOf = await loadMerges(reader);
-  return rows.map((row) => ({
-    memberId: memberOf(row.memberId),
+  return (await asPeople(reader, rows)).map((row) => ({
+    memberId: row.memberId,
     metric: BigInt(row.metric),
     missing: BigInt(row.missing),
     missingAuxiliary: BigInt(row.missingAuxiliary),

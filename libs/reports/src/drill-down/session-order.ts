@@ -39,7 +39,7 @@ export async function rankedSessions(
 ): Promise<Ranked[]> {
   const ranking = sql`
     SELECT r.session_id AS id, ${RANKS[order]} AS rank
-    ${spendSource(reader, filter, ['SESSION'], [])} AND r.session_id <> ${NONE} GROUP BY 1`;
+    ${await spendSource(reader, filter, ['SESSION'], [])} AND r.session_id <> ${NONE} GROUP BY 1`;
   if (order === 'LATEST') return latestFirst(reader, filter, ranking, { after, count });
   return jsonRows<Ranked>(
     reader.tx,

@@ -77,7 +77,7 @@ export async function describeSessions(
       SELECT r.session_id AS id, (SELECT external_id FROM sessions s WHERE s.id = r.session_id) AS "clientId",
         array_agg(DISTINCT r.member_id) AS "memberIds", min(r.day) AS "firstDay", max(r.day) AS "lastDay",
         count(DISTINCT nullif(r.agent_id, '')) AS subagents
-      ${spendSource(reader, these, ['SESSION'], [])} GROUP BY 1`,
+      ${await spendSource(reader, these, ['SESSION'], [])} GROUP BY 1`,
   );
   const name = await namer(
     reader,

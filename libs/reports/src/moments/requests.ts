@@ -15,6 +15,6 @@ export async function visibleRequests(reader: Reader, filter: RequestFilter): Pr
     // Requests have an index by session and none by member.
     filter.memberIds &&
       !filter.sessionIds &&
-      sql`r.session_id = ANY(ARRAY(SELECT DISTINCT r.session_id ${spendSource(reader, filter, ['SESSION'], [])}))`,
+      sql`r.session_id = ANY(ARRAY(SELECT DISTINCT r.session_id ${await spendSource(reader, filter, ['SESSION'], [])}))`,
   ]);
 }

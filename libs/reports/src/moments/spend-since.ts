@@ -63,7 +63,10 @@ export async function spendByBillingRule(
 
 async function grouped({ tx }: Reader, keys: string[], source: Sql): Promise<Group[]> {
   const sums = Object.entries(AMOUNTS).map(([name, measure]) => `'${name}', sum(${MEASURES[measure]})::text`);
-  const splits = Object.entries(SPLITS).map(([name, axis]) => [name, AXES[axis].expression]);
+  const splits = Object.entries({ ...SPLITS, memberId: 'MEMBER' as const }).map(([name, axis]) => [
+    name,
+    AXES[axis].expression,
+  ]);
   const rows = await jsonRows<Cell & { keys: Key[]; sums: Record<string, string> }>(
     tx,
     sql`

@@ -21,6 +21,9 @@ const NOTHING: Sums = {
   untimedNanos: '0',
 };
 
+/** Those behind each of a group's sums. */
+const PEOPLE = ['running', 'narrated', 'untimed'] as const;
+
 /** Background agents whose run time is known. Only their own spend is set against their hours. */
 export class AgentTime {
   readonly runs: bigint;
@@ -79,7 +82,9 @@ export async function agentTimeBy(
   );
   const key = by === 'RUN_LENGTH' ? sql`width_bucket(mean_ms, ${starts}) - 1` : sql`key`;
   const timed = (column: string): Sql => raw(`coalesce(sum(${column}) FILTER (WHERE runs > 0), 0)::text`);
-  const rows = await jsonRows<Sums & { key: Key; memberIds: number[] | null }>(
+  const people = (condition: string): Sql =>
+    sql`(array_agg(DISTINCT member_id) FILTER (WHERE ${raw(condition)}))[1:${reader.minimum ?? 0}::int]`;
+  const rows = await jsonRows<Sums & Record<(typeof PEOPLE)[number], number[] | null> & { key: Key }>(
     reader.tx,
     sql`
       WITH spent AS (
@@ -87,7 +92,7 @@ export async function agentTimeBy(
           min(r.member_id) AS member_id, sum(r.cost_nanos) FILTER (WHERE r.category <> 'NARRATION') AS own,
           sum(r.cost_nanos) FILTER (WHERE r.category = 'NARRATION') AS narration,
           sum(r.requests) FILTER (WHERE r.category = 'NARRATION') AS refreshes
-        ${spendSource(reader, filter, axis ? ['AGENT', axis] : ['AGENT'], [])} AND r.in_shares AND ${OF_AN_AGENT}
+        ${await spendSource(reader, filter, axis ? ['AGENT', axis] : ['AGENT'], [])} AND r.in_shares AND ${OF_AN_AGENT}
         GROUP BY 1, 2),
       parts AS (
         SELECT *, true AS has_spend, NULL::int AS duration_ms, NULL::bigint AS ms FROM spent
@@ -102,13 +107,16 @@ export async function agentTimeBy(
       SELECT ${key} AS key, ${timed('runs')} AS runs, ${timed('ms')} AS ms, ${timed('own')} AS "ownNanos",
         ${timed('narration')} AS "narrationNanos", ${timed('refreshes')} AS refreshes,
         coalesce(sum(narration) FILTER (WHERE runs = 0), 0)::text AS "untimedNanos",
-        (array_agg(DISTINCT member_id) FILTER (WHERE runs > 0))[1:${reader.minimum ?? 0}::int] AS "memberIds"
+        ${people('runs > 0')} AS running, ${people('runs > 0 AND narration > 0')} AS narrated,
+        ${people('runs = 0 AND narration > 0')} AS untimed
       FROM matched GROUP BY 1 ORDER BY count(*) FILTER (WHERE runs > 0) DESC, 1`,
   );
-  const withheld = withheldOf([rows.filter(({ memberIds }) => memberIds !== null)], (some) =>
-    areFew(
-      reader.minimum,
-      some.map(({ memberIds }) => memberIds ?? []),
+  const withheld = withheldOf([rows.filter((row) => PEOPLE.some((kind) => row[kind]))], (some) =>
+    PEOPLE.some((kind) =>
+      areFew(
+        reader.minimum,
+        some.map((row) => ({ memberIds: row[kind] ?? [] })),
+      ),
     ),
   );
   return new Map(rows.map((row) => [row.key, withheld.has(row) ? null : new AgentTime(row)]));

@@ -9,8 +9,8 @@ import {
 } from '@tokentab/telemetry';
 import { runsIn } from '../agent-runs';
 import type { SpendFilter } from '../filter';
-import { withProfileOf } from '../look-ups';
-import { admit, splitsSafely } from '../privacy';
+import { isWorkOf, withProfileOf } from '../look-ups';
+import { admit, orNull, splitsSafely } from '../privacy';
 import type { Share } from '../spend';
 import { totalSpend } from '../spend-by';
 import { spendSource } from '../sums';
@@ -33,9 +33,9 @@ export async function narrationAmong(
   const narrowed = { ...filter };
   if (population === 'BACKGROUND_USERS') narrowed.memberIds = await backgroundUsers(reader, filter);
   if (population === 'INTERACTIVE_SESSIONS') narrowed.sessionIds = await interactiveSessions(reader, filter);
-  return (await splitsSafely(reader, filter, narrowed))
-    ? (await totalSpend(reader, narrowed)).narration
-    : null;
+  if (!(await splitsSafely(reader, narrowed, filter))) return null;
+  const spend = await totalSpend(reader, narrowed);
+  return spend.shows('narration') ? spend.narration : null;
 }
 
 export async function besidePublished(
@@ -49,7 +49,7 @@ export async function besidePublished(
   };
   return PUBLISHED_SHARES.map((figure) => ({
     ...figure,
-    ours: ours[figure.population]?.[RATIOS[figure.denominator]] ?? null,
+    ours: orNull(() => ours[figure.population]?.[RATIOS[figure.denominator]] ?? null),
   }));
 }
 
@@ -60,7 +60,7 @@ async function backgroundUsers(reader: Reader, filter: SpendFilter): Promise<num
     sql`
       WITH used AS (
         SELECT r.member_id, r.session_id, bool_or(r.category = 'NARRATION') AS narrated
-        ${spendSource(reader, filter, ['SESSION'], [])} GROUP BY 1, 2)
+        ${await spendSource(reader, filter, ['SESSION'], [])} GROUP BY 1, 2)
       SELECT member_id AS id FROM used WHERE narrated
       UNION
       SELECT member_id FROM used
@@ -75,10 +75,10 @@ async function interactiveSessions(reader: Reader, filter: SpendFilter): Promise
     reader.tx,
     sql`
       SELECT DISTINCT id FROM (
-        SELECT DISTINCT r.session_id AS id, r.member_id ${spendSource(reader, filter, ['SESSION'], [])}) used
+        SELECT DISTINCT r.session_id AS id, r.member_id ${await spendSource(reader, filter, ['SESSION'], [])}) used
       WHERE id <> ${NONE} AND (
         SELECT true FROM session_days main ${withProfileOf('main')}
-        WHERE main.session_id = used.id AND main.member_id = used.member_id
+        WHERE main.session_id = used.id AND ${isWorkOf('main', 'used.member_id')}
           AND split_part(p.source, ':', 1) = ${INTERACTIVE_SOURCE} LIMIT 1)`,
   );
   return rows.map(({ id }) => id);

@@ -2,7 +2,7 @@ import type { Reader } from '@tokentab/orgs';
 import type { Key } from '../axes';
 import { breakdown } from '../breakdown';
 import type { SpendFilter } from '../filter';
-import type { Share } from '../spend';
+import type { Share, Spend } from '../spend';
 import { trend } from '../trend';
 import { AgentTime, agentTimeBy, RUN_MINUTES } from './agent-time';
 
@@ -22,7 +22,7 @@ export async function narrationByWeek(reader: Reader, filter: SpendFilter): Prom
   const times = await agentTimeBy(reader, filter, 'WEEK');
   return (await trend(reader, filter, 'WEEK')).map(({ start, withheld, spend }) => ({
     key: start,
-    share: withheld ? null : spend.narration,
+    share: withheld ? null : shareIn(spend),
     agentTime: timeAt(times, start),
   }));
 }
@@ -35,7 +35,7 @@ export async function narrationByClientVersion(
   const times = await agentTimeBy(reader, filter, 'CLIENT_VERSION');
   return (await breakdown(reader, filter, 'CLIENT_VERSION', top)).rows.map(({ key, spend }) => ({
     key,
-    share: spend.narration,
+    share: shareIn(spend),
     agentTime: timeAt(times, key),
   }));
 }
@@ -48,6 +48,8 @@ export async function narrationByRunLength(reader: Reader, filter: SpendFilter):
     agentTime: timeAt(times, index),
   }));
 }
+
+const shareIn = (spend: Spend): Share | null => (spend.shows('narration') ? spend.narration : null);
 
 function timeAt(times: Map<Key, AgentTime | null>, key: Key): AgentTime | null {
   const time = times.get(key);

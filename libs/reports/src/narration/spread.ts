@@ -40,7 +40,7 @@ export async function narrationSpread(
     sql`
       WITH shares AS (
         SELECT min(r.member_id) AS member_id, ${NARRATION_SHARE} AS share
-        ${spendSource(reader, filter, [over], [])} AND ${key} <> ${NONE} GROUP BY ${key})
+        ${await spendSource(reader, filter, [over], [])} AND ${key} <> ${NONE} GROUP BY ${key})
       SELECT count(share), ${percentile(0.5)} AS median, ${percentile(0.9)} AS p90, ${percentile(1)} AS worst FROM shares`,
   );
   return spread as Spread;

@@ -1,4 +1,9 @@
-export { admit, type Admitted, admitWhole, splitsSafely, unlessTooFew } from './admit';
-export { headCountAxis, tooFewBy, withheldGroups } from './people';
-export { areFew, isTooFew, withheldOf } from './withhold';
+export { admit, type Admitted, groupTooSmall, splitsSafely, unlessTooFew } from './admit';
+export { type Cuts, shownCuts, shownCutsOfRows } from './cuts';
+export * from './disclose';
+export * from './head-count';
+export { headCountAxis, peopleBy, sidesOf } from './people';
+export { BILLING_CUTS, type BillingSplit, fewestBehindSplit, type SpendPortion, type Split } from './splits';
 export { visibleFilter } from './visible-filter';
+export * from './withheld';
+export { withheldOf } from './withheld-rows';

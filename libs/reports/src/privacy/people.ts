@@ -1,62 +1,61 @@
-import { join, jsonRows, raw, sql } from '@tokentab/platform';
+import { groupedBy, join, jsonRows, raw, remembered, sql, type Sql } from '@tokentab/platform';
 import { axesOf, type Axis, type Grouping, type Key, keyOf } from '../axes';
-import type { SpendFilter } from '../filter';
+import { type SpendFilter, visibleSpend } from '../filter';
 import { spendSource } from '../sums';
 import type { Admitted } from './admit';
-import { areFew, withheldOf } from './withhold';
+import type { SpendPortion } from './splits';
 
-interface Keyed {
-  keys: Key[];
-}
-
-/** Each group's members, up to as many as make it large enough. Nothing where the reader needs no minimum. */
+/** Who is behind each group, by its keys. */
 export async function peopleBy(
   reader: Admitted,
   filter: SpendFilter,
   groupings: Grouping[],
-): Promise<(Keyed & { memberIds: number[] })[]> {
-  const { minimum } = reader;
-  if (minimum === undefined) return [];
-  const keys = groupings.map(keyOf);
-  const axes = axesOf(groupings);
-  const names = raw(keys.map((_, index) => `key_${index}`).join());
+): Promise<(keys: Key[]) => SpendPortion[]> {
+  const portions = await portionsBy(reader, filter, groupings.map(keyOf), axesOf(groupings));
+  const byKeys = groupedBy(portions, ({ keys }) => JSON.stringify(keys));
+  return (keys) => {
+    const own = byKeys.get(JSON.stringify(keys));
+    // To take it for nobody's would show it.
+    if (!own && keys.length > 0) throw new Error('A group of spend has no members.');
+    return own ?? [];
+  };
+}
+
+/** Who is behind a part, and who behind the rest of the whole, which a subtraction would give. */
+export function sidesOf(
+  reader: Admitted,
+  part: SpendFilter,
+  whole: SpendFilter = { from: part.from, to: part.to },
+): Promise<Record<'inside' | 'outside', SpendPortion[]>> {
+  return remembered(reader, `sides ${JSON.stringify([reader.visibility, part, whole])}`, async () => {
+    const { where, axes } = visibleSpend(reader, part);
+    const portions = await portionsBy(reader, whole, [sql`(${where}) IS TRUE`], axes);
+    return {
+      inside: portions.filter(({ keys }) => keys[0]),
+      outside: portions.filter(({ keys }) => !keys[0]),
+    };
+  });
+}
+
+async function portionsBy(
+  reader: Admitted,
+  filter: SpendFilter,
+  keys: Sql[],
+  axes: Axis[],
+): Promise<(SpendPortion & { keys: Key[] })[]> {
+  const names = keys.map((_, index) => `key_${index}`);
+  const alike = raw([...names, 'category', 'billing_mode', 'in_shares'].join());
+  const columns = join([...keys, sql`r.category, r.billing_mode, r.in_shares, r.member_id`]);
   return jsonRows(
     reader.tx,
     sql`
-      SELECT json_build_array(${names}) AS keys, (array_agg(member_id))[1:${minimum}::int] AS "memberIds"
-      FROM (SELECT DISTINCT r.member_id, ${join(keys)} ${spendSource(reader, filter, ['MEMBER', ...axes], [])})
-        people (member_id, ${names})
-      GROUP BY ${names}`,
+      SELECT json_build_array(${raw(names.join())}) AS keys, category, billing_mode AS "billingMode",
+        in_shares AS "inShares", priced, (array_agg(member_id))[1:${reader.minimum ?? 0}::int] AS "memberIds"
+      FROM (
+        SELECT DISTINCT ${columns}, unnest(ARRAY[r.unpriced_requests = 0, r.unpriced_requests < r.requests])
+        ${await spendSource(reader, filter, ['MEMBER', ...axes], [])}) people (${alike}, member_id, priced)
+      GROUP BY ${alike}, priced`,
   );
-}
-
-/** A test of whether some of these groups together cover too few people for the reader. */
-export async function tooFewBy(
-  reader: Admitted,
-  filter: SpendFilter,
-  groupings: Grouping[],
-): Promise<(groups: Keyed[]) => boolean> {
-  if (reader.minimum === undefined) return () => false;
-  const rows = await peopleBy(reader, filter, groupings);
-  const people = new Map(rows.map((row) => [JSON.stringify(row.keys), row.memberIds]));
-  const peopleOf = ({ keys }: Keyed): number[] => {
-    const memberIds = people.get(JSON.stringify(keys));
-    // To take it for nobody's would show it.
-    if (!memberIds) throw new Error('A group of spend has no members.');
-    return memberIds;
-  };
-  return (groups) => areFew(reader.minimum, groups.map(peopleOf));
-}
-
-/** Those of a filter's groups, given the most wanted first, that the reader may see only as one sum. */
-export async function withheldGroups<Group extends Keyed>(
-  reader: Admitted,
-  filter: SpendFilter,
-  groupings: Grouping[],
-  groups: Group[],
-): Promise<Set<Group>> {
-  if (reader.minimum === undefined) return new Set();
-  return withheldOf([groups], await tooFewBy(reader, filter, groupings));
 }
 
 /** For a report that counts heads from its own rows: the axis to add, only where it must. */

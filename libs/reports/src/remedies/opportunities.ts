@@ -59,7 +59,7 @@ async function loadSightings(reader: Reader, filter: SpendFilter): Promise<Sight
         p.provider, p.plan, r.billing_mode AS "billingMode", max(r.day) AS "lastDay",
         sum(r.requests)::text AS requests, sum(r.unpriced_requests)::text AS "unpricedRequests",
         sum(r.cost_nanos)::text AS "costNanos", sum(r.notes_saving_nanos)::text AS "notesSavingNanos"
-      ${spendSource(reader, inCategory(filter, 'NARRATION'), ['CLIENT_VERSION'], ['notes_saving_nanos'])} AND r.in_shares
+      ${await spendSource(reader, inCategory(filter, 'NARRATION'), ['CLIENT_VERSION'], ['notes_saving_nanos'])} AND r.in_shares
       GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 8, 1, 2, 3, 4, 5, 6, 7`,
   );
   const models = await labelNames(reader, 'MODEL');
@@ -75,7 +75,7 @@ async function lastDaysByClient(
     reader.tx,
     sql`
       SELECT r.member_id AS "memberId", p.client_version AS version, max(r.day) AS day
-      ${spendSource(reader, { from, to, memberIds, codingAgents: [CLAUDE_CODE] }, ['CLIENT_VERSION'], [])}
+      ${await spendSource(reader, { from, to, memberIds, codingAgents: [CLAUDE_CODE] }, ['CLIENT_VERSION'], [])}
       GROUP BY 1, 2 ORDER BY 3`,
   );
   const lastDays = (hasNotes: boolean): Map<number, Day> =>

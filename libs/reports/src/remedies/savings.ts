@@ -1,9 +1,11 @@
 import type { Reader } from '@tokentab/orgs';
 import { countOf, sumOf } from '@tokentab/platform';
-import { type Category, NOTE_TOKENS } from '@tokentab/telemetry';
+import { NOTE_TOKENS } from '@tokentab/telemetry';
 import { type Amount, amountOf } from '../amount';
 import type { SpendFilter } from '../filter';
-import { admit } from '../privacy';
+import { admit, type Admitted, type Figure, type Split, splitsOfPart, unless } from '../privacy';
+import { Spend } from '../spend';
+import { spendBy, totalSpend } from '../spend-by';
 import { sumBy } from '../sums';
 
 export type Remedy = 'DISABLE_NARRATION' | 'SHORT_NOTES_NARRATION' | 'DISABLE_SUGGESTIONS';
@@ -12,7 +14,7 @@ export interface Saving extends Amount {
   remedy: Remedy;
   estimated: boolean;
   assumptions: string[];
-  unpricedRequests: bigint;
+  unpricedRequests: Figure;
 }
 
 const NOTES_ASSUMPTIONS = [
@@ -23,30 +25,37 @@ const NOTES_ASSUMPTIONS = [
 ];
 
 /** The two remedies for narration are alternatives, and don't add up. */
-export async function savings(reader: Reader, filter: SpendFilter): Promise<Saving[]> {
+export async function savings(caller: Reader, filter: SpendFilter): Promise<Saving[]> {
+  const reader = await admit(caller, filter);
+  const splitsOf = await splitFinder(reader, filter);
   const sums = await sumBy(
-    await admit(reader, filter),
+    reader,
     filter,
     ['CATEGORY', 'BILLING_MODE'],
     ['cost_nanos', 'notes_saving_nanos', 'unpriced_requests'],
   );
   const saving = (
     remedy: Remedy,
-    category: Category,
+    category: 'NARRATION' | 'SUGGESTION',
     measure: 'cost_nanos' | 'notes_saving_nanos',
   ): Saving => {
     const rows = sums.filter(({ keys }) => keys[0] === category);
     const estimated = measure === 'notes_saving_nanos';
+    const shown = splitsOf(category, estimated);
     return {
       remedy,
       ...amountOf(
         rows,
         ({ keys }) => keys[1],
         (row) => row[measure],
+        shown,
       ),
       estimated,
       assumptions: estimated ? NOTES_ASSUMPTIONS : [],
-      unpricedRequests: sumOf(rows, (row) => row.unpriced_requests),
+      unpricedRequests: unless(
+        splitsOf(category, false)?.includes('unpriced') === false,
+        sumOf(rows, (row) => row.unpriced_requests),
+      ),
     };
   };
   return [
@@ -54,4 +63,24 @@ export async function savings(reader: Reader, filter: SpendFilter): Promise<Savi
     saving('SHORT_NOTES_NARRATION', 'NARRATION', 'notes_saving_nanos'),
     saving('DISABLE_SUGGESTIONS', 'SUGGESTION', 'cost_nanos'),
   ];
+}
+
+/** What a saving on a category, or on its forks alone, may show. Undefined is everything. */
+async function splitFinder(
+  reader: Admitted,
+  filter: SpendFilter,
+): Promise<(category: 'NARRATION' | 'SUGGESTION', forksAlone: boolean) => Split[] | undefined> {
+  if (reader.minimum === undefined) return () => undefined;
+  const total = await totalSpend(reader, filter, ['costNanos']);
+  const groups = await spendBy(reader, filter, ['CATEGORY', 'FORK'], ['costNanos']);
+  return (category, forksAlone) => {
+    if (!total.shows(category === 'NARRATION' ? 'narration' : 'suggestions')) return [];
+    const side = (inside: boolean): Spend =>
+      Spend.of(
+        groups
+          .filter(({ keys }) => (keys[0] === category && (!forksAlone || keys[1] === true)) === inside)
+          .map(({ spend }) => spend),
+      );
+    return splitsOfPart(reader, total, side(true).portions, side(false).portions);
+  };
 }

@@ -1,7 +1,7 @@
-import type { Reader } from '@tokentab/orgs';
+import { minimumOf, type Reader } from '@tokentab/orgs';
 import { countOf } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
-import { isTooFewFor } from '../groups';
+import { areFew } from '@tokentab/reports';
 
 const WORDING = {
   NO_TELEMETRY: ({ people, dollars, known }) =>
@@ -41,7 +41,7 @@ const MODELS_NAMED = 5;
 export function causeFrom(reader: Reader, figures: CauseFigures): Cause {
   const memberIds = [...new Set(figures.memberIds)].sort((a, b) => a - b);
   const models = [...new Set(figures.models)].sort();
-  const amount = isTooFewFor(reader, memberIds.length) ? null : figures.amount;
+  const amount = areFew(minimumOf(reader), [figures]) ? null : figures.amount;
   const summary = WORDING[figures.kind]({
     people: countOf(memberIds.length, 'member'),
     models: models.length > MODELS_NAMED ? countOf(models.length, 'model') : models.join(', '),

@@ -1,10 +1,11 @@
 import { labelNames, loadRoster, NONE, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { type DayRange, periodStartsIn, rankedBy, sumOf } from '@tokentab/platform';
 import { PLANS } from '@tokentab/pricing';
-import { coverage, isMissingCost, spendBy } from '@tokentab/reports';
+import { coverage, isMissingCost, orNull, spendBy } from '@tokentab/reports';
 import { daysOf } from '../months';
 import { type Cause, causeFrom, type CauseFigures } from './cause';
 import type { Comparison } from './compare';
+import { totalGap } from './gaps';
 import { amountBilled } from './store';
 
 /** Largest first. They can overlap, and need not add up to the gap. */
@@ -56,7 +57,10 @@ export async function likelyCauses(reader: Reader, comparison: Comparison, now: 
     ...fromSpend(
       'UNKNOWN_BILLING',
       ({ billingMode, costNanos }) => billingMode === 'UNKNOWN' && costNanos > 0n,
-    ),
+    ).map((figures) => ({
+      ...figures,
+      amount: orNull(() => totalGap(reader, { ...comparison, seatFees: null }).unknownBilling),
+    })),
     ...fromBill('MODELS_NOT_SEEN', ({ modelId }) => modelId !== NONE && !seenModels.has(modelId)),
     ...fromBill('OTHER_CHARGES', ({ charge }) => charge === 'OTHER'),
   ];

@@ -1,19 +1,19 @@
-import { type Reader, readerOfEveryone } from '@tokentab/orgs';
+import { minimumOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { type Day, periodStartsIn, sumOf } from '@tokentab/platform';
 import { isCloudSpelling, NANOS_PER_CENT } from '@tokentab/pricing';
-import { directSpendByUtcDay, type UtcDaySpend } from '@tokentab/reports';
-import { checkEnoughPeople, checkSeesWholeOrg, countPeople, isTooFewFor } from '../groups';
+import { areFew, directSpendByUtcDay, groupTooSmall, portionsOf } from '@tokentab/reports';
+import { checkSeesWholeOrg } from '../groups';
 import { daysOf, type Month } from '../months';
 import { Accruals } from '../statement/accruals';
+import type { Line } from '../statement/lines';
 import { linesDue } from '../statement/rounding';
-import { amountBilled, type BilledLine, billedLines, type InvoiceSource } from './store';
+import { costBilledAs, isTooFewOnASide, type Sides } from './gaps';
+import { type BilledLine, billedLines, type InvoiceSource } from './store';
 
 /** One source's word on a month, beside what was measured on the same UTC days. */
-export interface Comparison {
+export interface Comparison extends Sides {
   month: Month;
   source: InvoiceSource;
-  billed: BilledLine[];
-  measured: UtcDaySpend[];
   /** The month's days that the source doesn't cover, and what was measured on them. */
   missingDays: Day[];
   measuredOnMissingDays: bigint | null;
@@ -21,42 +21,9 @@ export interface Comparison {
   byLocalDay: boolean;
   /** The roster's fees, where a typed total includes seats. */
   seatFees: bigint | null;
+  /** Whether those are too few people's to be shown apart. */
+  hasFewSeats: boolean;
 }
-
-export interface Gap {
-  billed: bigint;
-  measured: bigint;
-  gap: bigint;
-  unknownBilling: bigint;
-  subscriptionValue: bigint;
-  reportedSubscriptionValue: bigint | null;
-}
-
-export const costBilledAs = (mode: UtcDaySpend['billingMode'], spend: UtcDaySpend[]): bigint =>
-  sumOf(spend, ({ billingMode, costNanos }) => (billingMode === mode ? costNanos : 0n));
-
-export function gapOf(source: InvoiceSource, lines: BilledLine[], spend: UtcDaySpend[], seatFees = 0n): Gap {
-  const billed = amountBilled(lines);
-  const measured = costBilledAs('TOKEN', spend) + seatFees;
-  return {
-    billed,
-    measured,
-    gap: billed - measured,
-    unknownBilling: costBilledAs('UNKNOWN', spend),
-    subscriptionValue: costBilledAs('SUBSCRIPTION', spend),
-    reportedSubscriptionValue:
-      source === 'USAGE_REPORT' ? sumOf(lines, (line) => line.amountNanos) - billed : null,
-  };
-}
-
-/** Each side is a sum of its own, so the one over fewer people counts. */
-export const peopleBehind = (billed: BilledLine[], measured: UtcDaySpend[]): number => {
-  const sides = [countPeople(billed), countPeople(measured)].filter(Boolean);
-  return sides.length > 0 ? Math.min(...sides) : 0;
-};
-
-export const totalGap = ({ source, billed, measured, seatFees }: Comparison): Gap =>
-  gapOf(source, billed, measured, seatFees ?? 0n);
 
 /** One for each source that has been loaded for the month. They overlap, so they are never added. */
 export async function compareInvoices(reader: Reader, month: Month): Promise<Comparison[]> {
@@ -79,13 +46,15 @@ export async function compareInvoices(reader: Reader, month: Month): Promise<Com
 
   const { byLocalDay, days: direct } = await directSpendByUtcDay(everyone, range);
   const spend = direct.filter(({ sentModel }) => !isCloudSpelling(sentModel));
-  const seatFees = typed?.includesSeats ? await seatFeesIn(everyone, month) : null;
+  const seats = typed?.includesSeats ? await seatsIn(everyone, month) : null;
+  const minimum = minimumOf(reader);
   const days = periodStartsIn(range, 'DAY');
   return loaded.map(([source, billed]) => {
     const covered = new Set(source === 'TOTAL' ? days : billed.map(({ utcDay }) => utcDay));
     const measured = spend.filter(({ utcDay }) => covered.has(utcDay));
     const leftOut = spend.filter(({ utcDay }) => !covered.has(utcDay));
-    checkEnoughPeople(reader, peopleBehind(billed, measured));
+    if (isTooFewOnASide(reader, { billed, measured })) throw groupTooSmall(minimum);
+    const paid = leftOut.filter(({ billingMode }) => billingMode === 'TOKEN');
     return {
       month,
       source,
@@ -93,15 +62,16 @@ export async function compareInvoices(reader: Reader, month: Month): Promise<Com
       measured,
       byLocalDay,
       missingDays: days.filter((day) => !covered.has(day)),
-      measuredOnMissingDays: isTooFewFor(reader, countPeople(leftOut))
-        ? null
-        : costBilledAs('TOKEN', leftOut),
-      seatFees: source === 'TOTAL' ? seatFees : null,
+      measuredOnMissingDays: areFew(minimum, portionsOf(paid)) ? null : costBilledAs('TOKEN', leftOut),
+      seatFees:
+        source === 'TOTAL' && seats ? sumOf(seats, ({ cents }) => cents.seatFee) * NANOS_PER_CENT : null,
+      hasFewSeats: source === 'TOTAL' && areFew(minimum, portionsOf(seats ?? [])),
     };
   });
 }
 
-async function seatFeesIn(reader: Reader, month: Month): Promise<bigint> {
-  const lines = linesDue(month, await (await Accruals.load(reader)).of(month));
-  return sumOf(lines, ({ cents }) => cents.seatFee) * NANOS_PER_CENT;
+async function seatsIn(reader: Reader, month: Month): Promise<Line[]> {
+  return linesDue(month, await (await Accruals.load(reader)).of(month)).filter(
+    ({ cents }) => cents.seatFee !== 0n,
+  );
 }

@@ -1,7 +1,9 @@
 import { labelNames, memberLabels, NONE, type Reader } from '@tokentab/orgs';
 import { type Day, groupedBy, Refusal, sumOf } from '@tokentab/platform';
+import { orNull } from '@tokentab/reports';
 import { foldSmall } from '../groups';
-import { type Comparison, type Gap, gapOf, peopleBehind } from './compare';
+import type { Comparison } from './compare';
+import { type Gap, gapsOfRows, isTooFewOnASide, type Sides } from './gaps';
 import type { BilledLine } from './store';
 
 export type InvoiceGrouping = 'DAY' | 'MODEL' | 'MEMBER';
@@ -58,19 +60,20 @@ export async function invoiceRows(
     ...new Set([...comparison.billed, ...comparison.measured].map(({ memberId }) => memberId)),
   ]);
 
-  const sidesOf = (keys: string[]): [BilledLine[], Comparison['measured']] => [
-    keys.flatMap((key) => billed.get(key) ?? []),
-    keys.flatMap((key) => measured.get(key) ?? []),
-  ];
+  const sidesOf = (keys: string[]): Sides => ({
+    billed: keys.flatMap((key) => billed.get(key) ?? []),
+    measured: keys.flatMap((key) => measured.get(key) ?? []),
+  });
   const allKeys = [...new Set([...billed.keys(), ...measured.keys()])].sort();
   const { shown, folded } = foldSmall(
     reader,
     allKeys,
-    (keys) => peopleBehind(...sidesOf(keys)),
+    (keys) => isTooFewOnASide(reader, sidesOf(keys)),
     (key) => sumOf(measured.get(key) ?? [], ({ costNanos }) => costNanos),
   );
 
-  const rows = shown.map((key): InvoiceRow => {
+  const gaps = gapsOfRows(reader, comparison.source, [...shown.map((key) => [key]), folded].map(sidesOf));
+  const rows = shown.map((key, index): InvoiceRow => {
     const { utcDay, modelId, memberId } = (billed.get(key)?.[0] ?? measured.get(key)?.[0]) as Keyed;
     const label = by.includes('MEMBER') ? members.get(memberId) : undefined;
     return {
@@ -78,12 +81,12 @@ export async function invoiceRows(
       model: (by.includes('MODEL') && models.get(modelId)) || null,
       member: label === undefined ? null : { id: memberId, label },
       other: false,
-      amounts: gapOf(comparison.source, ...sidesOf([key])),
+      amounts: gaps[index] as Gap,
     };
   });
-  const width = ({ amounts }: InvoiceRow): number => Math.abs(Number(amounts.gap));
+  const width = ({ amounts }: InvoiceRow): number => Math.abs(Number(orNull(() => amounts.gap)));
   rows.sort((a, b) => (a.utcDay ?? '').localeCompare(b.utcDay ?? '') || width(b) - width(a));
-  const amounts = gapOf(comparison.source, ...sidesOf(folded));
+  const amounts = gaps.at(-1) as Gap;
   return folded.length > 0
     ? [...rows, { utcDay: null, model: null, member: null, other: true, amounts }]
     : rows;

@@ -1,5 +1,5 @@
 import { lockLedger } from '@tokentab/ledger';
-import { isEmail, loadMerges, NONE, provideLabels, provideMembers } from '@tokentab/orgs';
+import { asPeople, isEmail, NONE, provideLabels, provideMembers } from '@tokentab/orgs';
 import {
   arrayOf,
   dateFromDay,
@@ -104,12 +104,7 @@ export async function billedLines(
       WHERE org_id = ${tenant.orgId} AND source = ${source}::"InvoiceSource"
         AND utc_day BETWEEN ${from}::date AND ${to}::date`,
   );
-  const memberOf = await loadMerges(tenant);
-  return lines.map((line) => ({
-    ...line,
-    memberId: memberOf(line.memberId),
-    amountNanos: BigInt(line.amountNanos),
-  }));
+  return (await asPeople(tenant, lines)).map((line) => ({ ...line, amountNanos: BigInt(line.amountNanos) }));
 }
 
 export async function setInvoiceTotal(

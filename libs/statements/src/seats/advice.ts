@@ -1,6 +1,7 @@
 import {
   loadRoster,
   memberLabels,
+  minimumOf,
   orgOf,
   type Reader,
   readerOfEveryone,
@@ -15,13 +16,14 @@ import {
   groupedBy,
   rankedBy,
   Refusal,
-  sumOf,
 } from '@tokentab/platform';
 import { NANOS_PER_CENT, nanosToCents, type Plan, PLANS } from '@tokentab/pricing';
-import { checkEnoughPeople, checkSeesWholeOrg } from '../groups';
+import { areFew, groupTooSmall, portionsOf } from '@tokentab/reports';
+import { checkSeesWholeOrg } from '../groups';
 import { gatherEvidence, type MemberEvidence } from './evidence';
 import { type Allowance, allowanceOf } from './quota';
 import { reportedQuota } from './reported-quota';
+import { type Savings, totalSavings } from './savings';
 import { adviceByTeam, type TeamAdvice } from './teams';
 import { isSeatPlan, judge, MIN_DAYS, type Verdict } from './verdict';
 import { explain } from './wording';
@@ -50,12 +52,9 @@ export interface MemberAdvice extends Answer {
   allowance: Allowance;
 }
 
-export interface SeatAdvice extends DayRange {
+export interface SeatAdvice extends DayRange, Savings {
   seatPlan: Plan;
   seatFee: bigint;
-  yearlySaving: bigint;
-  yearlySavingIfSeatsHold: bigint;
-  yearlySavingWithoutNarration: bigint;
   members: MemberAdvice[];
   teams: TeamAdvice[];
 }
@@ -68,7 +67,7 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
   const period = periodOf(question, addDays(dayAt(now, (await orgOf(reader)).timeZone), -1));
   const roster = await loadRoster(reader);
   const evidence = await gatherEvidence(readerOfEveryone(reader), roster, period, now);
-  checkEnoughPeople(reader, evidence.length);
+  if (areFew(minimumOf(reader), portionsOf(evidence))) throw groupTooSmall(minimumOf(reader));
   const seat = seatOnOffer(question, evidence);
   const labels = await memberLabels(
     reader,
@@ -106,11 +105,7 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
   return {
     ...period,
     ...seat,
-    yearlySaving: sumOf(members, ({ yearlySaving }) => yearlySaving),
-    yearlySavingIfSeatsHold: sumOf(members, (each) =>
-      each.verdict === 'MOVE_TO_SEAT' ? each.yearlySaving : 0n,
-    ),
-    yearlySavingWithoutNarration: sumOf(members, ({ withoutNarration }) => withoutNarration.yearlySaving),
+    ...totalSavings(reader, members),
     members: rankedBy(named, ({ yearlySaving }) => yearlySaving),
     teams: await adviceByTeam(reader, roster, period, members),
   };

@@ -1,4 +1,4 @@
-import { loadMerges, orgOf, type Reader, visibleMemberIds } from '@tokentab/orgs';
+import { asPeople, orgOf, type Reader, visibleMemberIds } from '@tokentab/orgs';
 import { type DayRange, groupedBy, jsonRows, momentsOf, type Rows, sql } from '@tokentab/platform';
 import { checkRange } from '@tokentab/reports';
 
@@ -40,8 +40,7 @@ export async function reportedQuota(
       WHERE org_id = ${reader.orgId} AND resets_at >= ${since} AND peak_at >= ${since} AND first_at < ${before}
       GROUP BY member_id, kind`,
   );
-  const merged = await loadMerges(reader);
-  const byMember = groupedBy(rows, ({ memberId }) => merged(memberId));
+  const byMember = groupedBy(await asPeople(reader, rows), ({ memberId }) => memberId);
   const visible = visibleMemberIds(reader, memberIds ?? [...byMember.keys()]) ?? [];
   return [...new Set(visible)]
     .filter((memberId) => byMember.has(memberId))

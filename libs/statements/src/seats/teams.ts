@@ -1,8 +1,17 @@
-import { type Label, labelNames, NONE, type Reader, readerOfEveryone, type Roster } from '@tokentab/orgs';
+import {
+  type Label,
+  labelNames,
+  minimumOf,
+  NONE,
+  type Reader,
+  readerOfEveryone,
+  type Roster,
+} from '@tokentab/orgs';
 import { type DayRange, groupedBy, rankedBy, sumOf } from '@tokentab/platform';
-import { spendBy } from '@tokentab/reports';
+import { areFew, type Figure, orNull, spendBy } from '@tokentab/reports';
 import { foldSmall } from '../groups';
 import type { MemberAdvice } from './advice';
+import { savingsOfTeams } from './savings';
 import type { Verdict } from './verdict';
 
 export interface TeamAdvice {
@@ -12,7 +21,7 @@ export interface TeamAdvice {
   idleSeats: number;
   movesToTokens: number;
   movesToSeat: number;
-  yearlySaving: bigint;
+  yearlySaving: Figure;
 }
 
 /** Largest saving first. A member counts in the roster's team on the last day, or else where they spent most. */
@@ -37,24 +46,38 @@ export async function adviceByTeam(
   const { shown, folded } = foldSmall(
     reader,
     [...teams],
-    (some) => some.reduce((sum, [, own]) => sum + own.length, 0),
+    (some) =>
+      areFew(
+        minimumOf(reader),
+        some.map(([, own]) => ({ memberIds: own.map(({ member }) => member.id) })),
+      ),
     ([, own]) => sumOf(own, ({ monthlyTokenCost }) => monthlyTokenCost ?? 0n),
   );
-  const rows = shown.map(([id, own]) => {
+  const others = folded.flatMap(([, own]) => own);
+  const savings = savingsOfTeams(reader, [...shown.map(([, own]) => own), others]);
+  const rows = shown.map(([id, own], index) => {
     const name = names.get(id);
-    return { team: name === undefined ? null : { id, name }, other: false, ...summed(own) };
+    return {
+      team: name === undefined ? null : { id, name },
+      other: false,
+      ...counted(own),
+      yearlySaving: savings[index] as Figure,
+    };
   });
-  const other = { team: null, other: true, ...summed(folded.flatMap(([, own]) => own)) };
-  return [...rankedBy(rows, ({ yearlySaving }) => yearlySaving), ...(folded.length > 0 ? [other] : [])];
+  rows.sort((a, b) => (a.team?.name ?? '').localeCompare(b.team?.name ?? ''));
+  const other = { team: null, other: true, ...counted(others), yearlySaving: savings.at(-1) as Figure };
+  return [
+    ...rankedBy(rows, (row) => orNull(() => row.yearlySaving) ?? 0n),
+    ...(folded.length > 0 ? [other] : []),
+  ];
 }
 
-function summed(members: MemberAdvice[]): Omit<TeamAdvice, 'team' | 'other'> {
+function counted(members: MemberAdvice[]): Omit<TeamAdvice, 'team' | 'other' | 'yearlySaving'> {
   const count = (verdict: Verdict): number => members.filter((member) => member.verdict === verdict).length;
   return {
     people: members.length,
     idleSeats: count('IDLE_SEAT'),
     movesToTokens: count('MOVE_TO_TOKENS'),
     movesToSeat: count('MOVE_TO_SEAT'),
-    yearlySaving: sumOf(members, ({ yearlySaving }) => yearlySaving),
   };
 }

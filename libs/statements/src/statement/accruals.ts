@@ -1,14 +1,6 @@
-import {
-  labelNames,
-  loadMerges,
-  loadRoster,
-  type MergeResolver,
-  NONE,
-  type Reader,
-  type Roster,
-} from '@tokentab/orgs';
+import { labelNames, loadRoster, NONE, type Reader, type Roster } from '@tokentab/orgs';
 import { type Day, groupedBy, periodStartsIn } from '@tokentab/platform';
-import { Spend, spendBy } from '@tokentab/reports';
+import { spendBy } from '@tokentab/reports';
 import { daysOf, type Month } from '../months';
 import { type Account, type Figures, keyOf, noFigures } from './lines';
 
@@ -24,7 +16,6 @@ export interface Accrual extends Account {
 export class Accruals {
   private constructor(
     private readonly reader: Reader,
-    readonly memberOf: MergeResolver,
     private readonly roster: Roster,
     private readonly teamIds: Map<string | undefined, number>,
     private readonly costCenterIds: Map<string | undefined, number>,
@@ -33,9 +24,7 @@ export class Accruals {
   static async load(reader: Reader): Promise<Accruals> {
     const idsOf = async (kind: 'TEAM' | 'COST_CENTER'): Promise<Map<string, number>> =>
       new Map([...(await labelNames(reader, kind))].map(([id, name]) => [name, id]));
-    const memberOf = await loadMerges(reader);
-    const roster = await loadRoster(reader, undefined, memberOf);
-    return new Accruals(reader, memberOf, roster, await idsOf('TEAM'), await idsOf('COST_CENTER'));
+    return new Accruals(reader, await loadRoster(reader), await idsOf('TEAM'), await idsOf('COST_CENTER'));
   }
 
   async of(month: Month): Promise<Accrual[]> {
@@ -58,20 +47,15 @@ export class Accruals {
       'TEAM' as const,
       ...(this.costCenterIds.size > 0 ? ['COST_CENTER' as const] : []),
     ];
-    const groups = (await spendBy(this.reader, daysOf(month), axes)).map(({ keys, spend }) => {
+    return (await spendBy(this.reader, daysOf(month), axes)).map(({ keys, spend }) => {
       const [memberId, teamId, costCenterId = NONE] = keys as [number, number, number?];
-      // Sealed days are never restated, so they still hold members that have been merged since.
-      return { account: { memberId: this.memberOf(memberId), teamId, costCenterId }, spend };
-    });
-    return [...groupedBy(groups, ({ account }) => keyOf(account)).values()].map((alike) => {
-      const spend = Spend.of(alike.map((group) => group.spend));
       const nanos = {
         seatFee: 0n,
         tokenBilled: spend.tokenBilledCost,
         subscriptionValue: spend.subscriptionValue,
         unknownBilling: spend.unknownBillingCost,
       };
-      return { ...(alike[0]?.account as Account), nanos, unpricedRequests: spend.unpricedRequests };
+      return { memberId, teamId, costCenterId, nanos, unpricedRequests: spend.unpricedRequests };
     });
   }
 

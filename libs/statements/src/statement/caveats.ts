@@ -9,6 +9,10 @@ const WORDING = {
     `Nothing says how the use of ${members} was paid, so it is not in the cash. Give them a plan.`,
   UNPRICED_REQUESTS: (members) =>
     `${members} used a model with no price, which counts at the client's own figure, or 0.`,
+  HELD_REQUESTS: (members) =>
+    `Requests of ${members} can't be true, and are held back. Admit or drop them in Data health.`,
+  FAILED_BATCHES: () =>
+    'Some telemetry was acknowledged and could not be written. Data health lists the batches.',
 } satisfies Record<string, (members: string) => string>;
 
 /** A reason why a statement's cash may be too low. It holds ids alone, since it is frozen with the statement. */
@@ -17,14 +21,14 @@ export interface Caveat {
   memberIds: number[];
 }
 
-export function caveatsOf(accruals: Accrual[]): Caveat[] {
+export function caveatsOf(
+  accruals: Accrual[],
+  held: { memberId: number }[],
+  failedBatches: number,
+): Caveat[] {
   const seated = new Set(accruals.filter(({ seat }) => seat).map(({ memberId }) => memberId));
-  const about = (kind: Caveat['kind'], concerns: (accrual: Accrual) => boolean): Caveat[] => {
-    const memberIds = [...new Set(accruals.filter(concerns).map(({ memberId }) => memberId))].sort(
-      (a, b) => a - b,
-    );
-    return memberIds.length > 0 ? [{ kind, memberIds }] : [];
-  };
+  const about = (kind: Caveat['kind'], concerns: (accrual: Accrual) => boolean): Caveat[] =>
+    naming(kind, accruals.filter(concerns));
   return [
     ...about('SEAT_WITHOUT_FEE', ({ seat }) => seat === 'WITHOUT_FEE'),
     ...about(
@@ -33,7 +37,14 @@ export function caveatsOf(accruals: Accrual[]): Caveat[] {
     ),
     ...about('UNKNOWN_BILLING', ({ nanos }) => nanos.unknownBilling > 0n),
     ...about('UNPRICED_REQUESTS', ({ unpricedRequests }) => unpricedRequests > 0n),
+    ...naming('HELD_REQUESTS', held),
+    ...(failedBatches > 0 ? [{ kind: 'FAILED_BATCHES' as const, memberIds: [] }] : []),
   ];
+}
+
+function naming(kind: Caveat['kind'], rows: { memberId: number }[]): Caveat[] {
+  const memberIds = [...new Set(rows.map(({ memberId }) => memberId))].sort((a, b) => a - b);
+  return memberIds.length > 0 ? [{ kind, memberIds }] : [];
 }
 
 export const caveatSummary = ({ kind, memberIds }: Caveat): string =>

@@ -1,8 +1,10 @@
-import { type Reader, teamOf } from '@tokentab/orgs';
+import { asPeople, type Reader, teamOf } from '@tokentab/orgs';
 import { groupedBy, Refusal, sumOf } from '@tokentab/platform';
-import { countPeople, foldSmall, isTooFewFor } from '../groups';
+import { areFew, portionsOf } from '@tokentab/reports';
+import { foldSmall } from '../groups';
 import { type Caveat, caveatSummary } from './caveats';
 import type { Line } from './lines';
+import { ALL_AMOUNTS, type AmountName, shownInRows, shownInTotal } from './shown-amounts';
 import type { Statement } from './statement';
 
 /** Stands for the teams that are too small to show. */
@@ -12,15 +14,17 @@ export const FOLDED = -1;
 export interface Disclosed extends Omit<Statement, 'caveats'> {
   /** Whether its lines name no member and no cost centre. */
   byTeamOnly: boolean;
-  /** How many people it is over, where that is too few for any amount to be shown. */
-  tooFewPeople?: number;
+  /** Whether it is over too few people for any amount to be shown. */
+  isTooSmall?: boolean;
+  /** In aggregate-only mode, the amounts of the total, of each team and of the adjustments that may be shown. */
+  shown?: { total: AmountName[]; teams: Map<number, AmountName[]>; adjustments: AmountName[] };
   /** Whether a team's correction of some month is too few people's to be told apart from its total. */
   adjustmentsWithheld?: boolean;
   caveats: (Caveat & { summary: string })[];
 }
 
 /** Fees and frozen lines don't pass through `visibleSpend`, so this is a statement's one door. */
-export function disclose(reader: Reader, statement: Statement): Disclosed {
+export async function disclose(reader: Reader, statement: Statement): Promise<Disclosed> {
   const { visibility } = reader;
   if (visibility.kind === 'self')
     throw new Refusal('FORBIDDEN', 'A statement is for those who read a team or more.');
@@ -28,8 +32,11 @@ export function disclose(reader: Reader, statement: Statement): Disclosed {
   const lines = statement.lines.filter((line) => teamId === undefined || line.teamId === teamId);
   const inView = new Set(lines.map(({ memberId }) => memberId));
   const caveats = statement.caveats
-    .map(({ kind, memberIds }) => ({ kind, memberIds: memberIds.filter((id) => inView.has(id)) }))
-    .filter(({ memberIds }) => memberIds.length > 0)
+    .map(({ kind, memberIds }) => ({
+      kind,
+      memberIds: memberIds.filter((id) => teamId === undefined || inView.has(id)),
+    }))
+    .filter(({ kind, memberIds }) => memberIds.length > 0 || kind === 'FAILED_BATCHES')
     .map((caveat) => ({ ...caveat, summary: caveatSummary(caveat) }));
   if (visibility.kind !== 'groups') return { ...statement, lines, caveats, byTeamOnly: false };
 
@@ -38,24 +45,28 @@ export function disclose(reader: Reader, statement: Statement): Disclosed {
     caveats: caveats.map((caveat) => ({ ...caveat, memberIds: [] })),
     byTeamOnly: true,
   };
-  const people = peopleBehind(lines);
-  if (isTooFewFor(reader, people)) return { ...unnamed, lines: [], tooFewPeople: people };
-  const teams = [...groupedBy(lines, (line) => line.teamId).values()];
-  const folded = new Set(foldSmall(reader, teams, (some) => peopleBehind(some.flat()), useIn).folded.flat());
-  const shownTeamOf = (line: Line): number => (folded.has(line) ? FOLDED : line.teamId);
-  const adjustments = groupedBy(
-    lines.filter(({ forMonth }) => forMonth !== statement.month),
-    (line) => `${shownTeamOf(line)} ${line.forMonth}`,
-  );
+  const { minimum } = visibility;
+  // A closed month has the members that it was closed with.
+  const counted = await asPeople(reader, lines);
+  const tooFew = (some: Line[]): boolean => areFew(minimum, portionsOf(peopleBehind(some)));
+  if (tooFew(counted)) return { ...unnamed, lines: [], isTooSmall: true };
+  const teams = [...groupedBy(counted, (line) => line.teamId).values()];
+  const { shown, folded } = foldSmall(reader, teams, (some) => tooFew(some.flat()), useIn);
+  const rows = [...shown, folded.flat().map((line) => ({ ...line, teamId: FOLDED }))];
+  const ofRows = shownInRows(minimum, rows);
+  const adjusting = rows.flat().filter(({ forMonth }) => forMonth !== statement.month);
+  const adjustments = [...groupedBy(adjusting, (line) => `${line.teamId} ${line.forMonth}`).values()];
+  const ofAdjustments = adjustments.map((own) => shownInTotal(minimum, own));
+  const total = shownInTotal(minimum, counted);
   return {
     ...unnamed,
-    adjustmentsWithheld: [...adjustments.values()].some((own) => isTooFewFor(reader, peopleBehind(own))),
-    lines: lines.map((line) => ({
-      ...line,
-      memberId: 0,
-      costCenterId: 0,
-      teamId: shownTeamOf(line),
-    })),
+    adjustmentsWithheld: adjustments.some(tooFew),
+    shown: {
+      total,
+      teams: new Map(rows.map((row, index) => [row[0]?.teamId ?? FOLDED, ofRows[index] ?? []])),
+      adjustments: ALL_AMOUNTS.filter((name) => ofAdjustments.every((names) => names.includes(name))),
+    },
+    lines: rows.flat().map((line) => ({ ...line, memberId: 0, costCenterId: 0 })),
   };
 }
 
@@ -63,9 +74,9 @@ const useIn = (lines: Line[]): bigint =>
   sumOf(lines, ({ cents }) => cents.tokenBilled + cents.subscriptionValue + cents.unknownBilling);
 
 /** Unused seats don't hide the few who did spend. */
-function peopleBehind(lines: Line[]): number {
+function peopleBehind(lines: Line[]): Line[] {
   const spending = lines.filter(
     ({ cents }) => cents.tokenBilled || cents.subscriptionValue || cents.unknownBilling,
   );
-  return countPeople(spending) || countPeople(lines);
+  return spending.length > 0 ? spending : lines;
 }

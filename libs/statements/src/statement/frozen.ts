@@ -1,5 +1,5 @@
 import { jsonRows, raw, selectFrom, sql, type Tenant } from '@tokentab/platform';
-import type { Month } from '../months';
+import { type Month, monthBefore } from '../months';
 import type { Account, Line } from './lines';
 
 export interface ClosedMonth {
@@ -14,6 +14,15 @@ export function closedMonths({ orgId, tx }: Tenant): Promise<ClosedMonth[]> {
     select: { month: true, closedAt: true },
     orderBy: { month: 'desc' },
   });
+}
+
+/** The closed months that this is the next open one for, newest first. */
+export function adjustedIn(month: Month, closed: ClosedMonth[]): Month[] {
+  const isClosed = new Set(closed.map((each) => each.month));
+  const months: Month[] = [];
+  for (let earlier = monthBefore(month); isClosed.has(earlier); earlier = monthBefore(earlier))
+    months.push(earlier);
+  return months;
 }
 
 /** The lines of one closed statement, or all that closed statements hold for one month's costs. */

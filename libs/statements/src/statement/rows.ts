@@ -1,17 +1,16 @@
-import { type Label, labelNames, memberLabels, type Reader } from '@tokentab/orgs';
+import { type Label, labelNames, memberLabels, minimumOf, type Reader } from '@tokentab/orgs';
 import { groupedBy, Refusal } from '@tokentab/platform';
 import { NANOS_PER_CENT } from '@tokentab/pricing';
-import { checkEnoughPeople, groupTooSmall } from '../groups';
+import { type Figure, groupTooSmall, unless } from '@tokentab/reports';
 import type { Month } from '../months';
 import { type Disclosed, FOLDED } from './disclose';
-import { addTo, type Figures, type Line, noFigures } from './lines';
+import { addTo, type Line, noFigures } from './lines';
+import type { AmountName } from './shown-amounts';
 
 export type StatementGrouping = 'MEMBER' | 'TEAM' | 'COST_CENTER';
 
 /** Whole cents, in nano-dollars. */
-export interface Amounts extends Figures {
-  cash: bigint;
-}
+export type Amounts = Record<AmountName, Figure>;
 
 export interface Totals {
   /** With the adjustments. */
@@ -31,21 +30,23 @@ export interface StatementRow extends Totals {
 
 const ID_OF = { MEMBER: 'memberId', TEAM: 'teamId', COST_CENTER: 'costCenterId' } as const;
 
-function amountsOf(lines: Line[]): Amounts {
+function amountsOf(lines: Line[], shown?: AmountName[]): Amounts {
   const cents = noFigures();
   for (const line of lines) addTo(cents, line.cents);
+  const amount = (name: AmountName, inCents: bigint): Figure =>
+    unless(shown?.includes(name) === false, inCents * NANOS_PER_CENT);
   return {
-    seatFee: cents.seatFee * NANOS_PER_CENT,
-    tokenBilled: cents.tokenBilled * NANOS_PER_CENT,
-    subscriptionValue: cents.subscriptionValue * NANOS_PER_CENT,
-    unknownBilling: cents.unknownBilling * NANOS_PER_CENT,
-    cash: (cents.seatFee + cents.tokenBilled) * NANOS_PER_CENT,
+    seatFee: amount('seatFee', cents.seatFee),
+    tokenBilled: amount('tokenBilled', cents.tokenBilled),
+    subscriptionValue: amount('subscriptionValue', cents.subscriptionValue),
+    unknownBilling: amount('unknownBilling', cents.unknownBilling),
+    cash: amount('cash', cents.seatFee + cents.tokenBilled),
   };
 }
 
 export function statementTotals(reader: Reader, statement: Disclosed): Totals {
-  checkEnoughPeople(reader, statement.tooFewPeople ?? 0);
-  return totalsOf(statement);
+  if (statement.isTooSmall) throw groupTooSmall(minimumOf(reader));
+  return totalsOf(statement, statement.shown?.total);
 }
 
 /** The finest rows that the reader may see, unless others were asked for. */
@@ -62,11 +63,14 @@ export function groupingsFor({ byTeamOnly }: Disclosed, asked?: StatementGroupin
   ];
 }
 
-function totalsOf({ month, lines, adjustmentsWithheld }: Disclosed): Totals {
+function totalsOf({ month, lines, adjustmentsWithheld, shown }: Disclosed, inTotal?: AmountName[]): Totals {
   const adjustments = lines.filter(({ forMonth }) => forMonth !== month);
+  const apart = inTotal?.filter((name) => shown?.adjustments.includes(name));
   return {
-    total: amountsOf(lines),
-    adjustment: adjustmentsWithheld ? null : amountsOf(adjustments),
+    total: amountsOf(lines, adjustments.length === lines.length ? apart : inTotal),
+    adjustment: adjustmentsWithheld
+      ? null
+      : amountsOf(adjustments, adjustments.length > 0 ? apart : undefined),
     adjustedMonths: [...new Set(adjustments.map(({ forMonth }) => forMonth))].sort(),
   };
 }
@@ -78,8 +82,8 @@ export async function statementRows(
   asked?: StatementGrouping[],
 ): Promise<StatementRow[]> {
   const by = groupingsFor(statement, asked);
-  const { lines, tooFewPeople = 0 } = statement;
-  checkEnoughPeople(reader, tooFewPeople);
+  const { lines, shown } = statement;
+  if (statement.isTooSmall) throw groupTooSmall(minimumOf(reader));
   const names = {
     MEMBER: await memberLabels(
       reader,
@@ -104,7 +108,10 @@ export async function statementRows(
       team: named('TEAM'),
       costCenter: named('COST_CENTER'),
       other: by.includes('TEAM') && own[0]?.teamId === FOLDED,
-      ...totalsOf({ ...statement, lines: own }),
+      ...totalsOf(
+        { ...statement, lines: own },
+        by.includes('TEAM') ? shown?.teams.get((own[0] as Line).teamId) : shown?.total,
+      ),
     };
   });
   return rows.sort((a, b) => Number(a.other) - Number(b.other) || (a.order < b.order ? -1 : 1));
@@ -117,7 +124,7 @@ export async function adjustmentRows(
   asked?: StatementGrouping[],
 ): Promise<StatementRow[]> {
   const by = groupingsFor(statement, asked);
-  if (statement.adjustmentsWithheld) throw groupTooSmall(reader);
+  if (statement.adjustmentsWithheld) throw groupTooSmall(minimumOf(reader));
   const rows: StatementRow[][] = [];
   for (const adjusted of statementTotals(reader, statement).adjustedMonths) {
     const lines = statement.lines.filter(({ forMonth }) => forMonth === adjusted);

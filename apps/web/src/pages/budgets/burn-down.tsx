@@ -6,7 +6,7 @@ import { Chart, Figure, Figures, Notice, type Series } from '../../ui';
 
 export const STANDING = graphql(`
   fragment Standing on BudgetStanding {
-    label spent limit remaining ofLimit forecast runsOutOn uncountedUnknownBilling
+    label spent limit remaining ofLimit forecast runsOutOn uncountedUnknownBilling: uncountedUnknownBillingOrNull
     days { day cumulative forecast }
   }
 `);

@@ -2,7 +2,9 @@ import type { ReactNode } from 'react';
 import { dayRange } from '../../format';
 import { useRange, useViewer } from '../../state';
 import { Page, RangePicker } from '../../ui';
+import { Corrections } from './corrections';
 import { Coverage } from './coverage';
+import { HeldRequests } from './held-requests';
 import { PendingWork } from './pending-work';
 import { Refusals } from './refusals';
 import { UnknownNames } from './unknown-names';
@@ -10,13 +12,18 @@ import { Uploads } from './uploads';
 
 export default function DataHealth(): ReactNode {
   const { range } = useRange();
-  const { hasRequests } = useViewer().org;
+  const {
+    isAdmin,
+    org: { hasRequests },
+  } = useViewer();
   return (
     <Page title="Data health" lead={dayRange(range)} actions={<RangePicker />}>
       <PendingWork />
+      {isAdmin && <HeldRequests />}
       {hasRequests && <Coverage range={range} />}
       <Refusals range={range} />
       {hasRequests && <UnknownNames range={range} />}
+      <Corrections range={range} />
       <Uploads />
     </Page>
   );

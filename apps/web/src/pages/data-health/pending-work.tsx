@@ -8,7 +8,7 @@ const PENDING = graphql(`
   query PendingWork($isAdmin: Boolean!) {
     org {
       pendingBatches
-      restatements { id reason doneRequests totalRequests finishedAt }
+      restatements { id reason scope progress finishedAt }
       failedBatches @include(if: $isAdmin) { receivedAt recordCount lastError }
     }
   }
@@ -56,12 +56,9 @@ export function PendingWork(): ReactNode {
       )}
       {restatements
         .filter(({ finishedAt }) => !finishedAt)
-        .map(({ id, reason, doneRequests, totalRequests }) => (
-          <Notice
-            key={id}
-            title={`Restating history: ${shortPercent(Math.min(Number(doneRequests) / Math.max(Number(totalRequests), 1), 1))}`}
-          >
-            {reason}
+        .map(({ id, reason, scope, progress }) => (
+          <Notice key={id} title={`Restating history: ${shortPercent(progress)}`}>
+            {reason} {scope}.
           </Notice>
         ))}
     </>

@@ -8,7 +8,7 @@ import { Card, Empty, Estimate, Loaded, RankedList, Term } from '../../ui';
 const VERSIONS = graphql(`
   query NarrationVersions($filter: SpendFilter!) {
     org { spend(filter: $filter) { narration {
-      byClientVersion(top: 8) { key share { cost ofCost } agentTime { narrationCostPerHour } }
+      byClientVersion(top: 8) { key share { cost ofCost: ofCostOrNull } agentTime { narrationCostPerHour } }
     } } }
   }
 `);

@@ -19,10 +19,10 @@ import { Chart, Figure, Figures, Loaded } from '../../ui';
 const FIGURES = graphql(`
   query NarrationFigures($filter: SpendFilter!) {
     org { spend(filter: $filter) { narration {
-      spend { cost tokenBilledCost requests }
-      share { ofCost ofRequests }
+      spend: spendOrNull { cost tokenBilledCost: tokenBilledCostOrNull requests }
+      share { ofCost: ofCostOrNull ofRequests: ofRequestsOrNull }
       agentTime { hours narrationCostPerHour refreshesPerHour }
-      contextPerRefresh
+      contextPerRefresh: contextPerRefreshOrNull
     } } }
   }
 `);
@@ -33,7 +33,7 @@ const AT_MOST = graphql(`
 `);
 const WEEKS = graphql(`
   query NarrationWeeks($filter: SpendFilter!) {
-    org { spend(filter: $filter) { narration { byWeek { key share { ofCost ofRequests } } } } }
+    org { spend(filter: $filter) { narration { byWeek { key share { ofCost: ofCostOrNull ofRequests: ofRequestsOrNull } } } } }
   }
 `);
 
@@ -48,15 +48,19 @@ export function NarrationFigures({ filter }: { filter: SpendFilter }): ReactNode
         const couldBeMore = typeof atMost === 'number' && percent(atMost) !== percent(share.ofCost);
         return (
           <Figures>
-            <Figure name="Narration" means={DEFINITIONS.narration} value={money(spend.cost)}>
-              {money(spend.tokenBilledCost)} of it cash
+            <Figure name="Narration" means={DEFINITIONS.narration} value={money(spend?.cost)}>
+              {spend
+                ? spend.tokenBilledCost !== null && `${money(spend.tokenBilledCost)} of it cash`
+                : 'Too few people to show'}
             </Figure>
             <Figure
               name="Share of cost"
               means="Taken over Claude Code's requests that name a source. Where events are missing, the most is what it would be if all the missing side calls were narration."
               value={percent(share.ofCost)}
             >
-              {couldBeMore ? `At most ${percent(atMost)}` : `${percent(share.ofRequests)} of requests`}
+              {couldBeMore
+                ? `At most ${percent(atMost)}`
+                : share.ofRequests !== null && `${percent(share.ofRequests)} of requests`}
             </Figure>
             <Figure
               name="Per agent-hour"
@@ -68,7 +72,7 @@ export function NarrationFigures({ filter }: { filter: SpendFilter }): ReactNode
             <Figure
               name="Calls"
               means="One call is one refresh of one agent's status line."
-              value={count(spend.requests)}
+              value={count(spend?.requests)}
             >
               {typeof agentTime?.refreshesPerHour === 'number' &&
                 `${count(agentTime.refreshesPerHour)} per agent-hour`}

@@ -1,12 +1,16 @@
 import type { ReactNode } from 'react';
 import { graphql, type Schema, useApi } from '../../api';
 import { DEFINITIONS, money } from '../../format';
+import { WithheldNote } from '../../parts/withheld-note';
 import type { SpendFilter } from '../../state';
 import { Card, Estimate, Loaded, Table } from '../../ui';
 
 const SAVINGS = graphql(`
   query Savings($filter: SpendFilter!) {
-    org { spend(filter: $filter) { savings { remedy estimated assumptions cash subscriptionValue unknownBilling } } }
+    org { spend(filter: $filter) { savings {
+      remedy estimated assumptions
+      cash: cashOrNull subscriptionValue: subscriptionValueOrNull unknownBilling: unknownBillingOrNull
+    } } }
   }
 `);
 
@@ -58,6 +62,11 @@ export function Savings({ filter }: { filter: SpendFilter }): ReactNode {
           />
         )}
       </Loaded>
+      <WithheldNote
+        shown={query.data?.org.spend.savings.some(
+          ({ cash, subscriptionValue }) => !cash || !subscriptionValue,
+        )}
+      />
     </Card>
   );
 }

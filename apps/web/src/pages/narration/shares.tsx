@@ -7,7 +7,10 @@ import { Card, Figure, Figures, Loaded, Table } from '../../ui';
 
 const SHARES = graphql(`
   query NarrationShares($filter: SpendFilter!) {
-    org { spend(filter: $filter) { total { narration { ofCost ofRequests ofTokens ofWeightedTokens ofCacheReads } } } }
+    org { spend(filter: $filter) { total { narration {
+      ofCost: ofCostOrNull ofRequests: ofRequestsOrNull ofTokens: ofTokensOrNull
+      ofWeightedTokens: ofWeightedTokensOrNull ofCacheReads: ofCacheReadsOrNull
+    } } } }
   }
 `);
 const PUBLISHED = graphql(`

@@ -23,7 +23,7 @@ export const SESSION = graphql(`
 export const REQUESTS = graphql(`
   query SessionRequests($id: ID!, $after: String) {
     org { session(id: $id) { requests(first: 5000, after: $after) { nextCursor purgedRequests rows {
-      id at category agentId model contextTokens outputTokens cost priced cacheMissed form
+      id at day category agentId model contextTokens outputTokens cost priced cacheMissed form
     } } } }
   }
 `);

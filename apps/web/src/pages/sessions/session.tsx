@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { csvLink, useApi } from '../../api';
 import { count, dayRange, DEFINITIONS, moment, money, percent, plural, sessionLength } from '../../format';
+import { VoidButton } from '../../parts/void-button';
 import { useFilter, usePaging, useViewer, wayBackTo } from '../../state';
 import { Card, DownloadLink, Empty, Figure, Figures, Loaded, Notice, Page, PageTurner } from '../../ui';
 import { REQUESTS, SESSION, type Session } from './queries';
@@ -92,6 +93,7 @@ function SessionFigures({ session: { spend, times, firstDay, lastDay } }: { sess
 }
 
 function Details({ session: { id, agents, firstDay, lastDay } }: { session: Session }): ReactNode {
+  const { isAdmin } = useViewer();
   const paging = usePaging();
   const spansDays = firstDay !== lastDay;
   const query = useApi(REQUESTS, { id, after: paging.after });
@@ -134,7 +136,17 @@ function Details({ session: { id, agents, firstDay, lastDay } }: { session: Sess
       {rows.length > 0 && (
         <Card
           title="Requests"
-          actions={<DownloadLink href={csvLink(`sessions/${id}/requests`)}>CSV</DownloadLink>}
+          actions={
+            <>
+              {isAdmin && (
+                <VoidButton
+                  label="Void the session"
+                  which={() => ({ filter: { from: firstDay, to: lastDay, sessionIds: [id] } })}
+                />
+              )}
+              <DownloadLink href={csvLink(`sessions/${id}/requests`)}>CSV</DownloadLink>
+            </>
+          }
         >
           <RequestTable agents={agents.rows} requests={rows} spansDays={spansDays} />
         </Card>

@@ -13,6 +13,7 @@ import {
   percent,
   shortCount,
 } from '../../format';
+import { VoidButton } from '../../parts/void-button';
 import { useViewer } from '../../state';
 import { Badge, Estimate, Swatch, Table } from '../../ui';
 import { type Agent, agentKeyOf, agentName, keyOfAgent, type SessionDetail } from './queries';
@@ -79,7 +80,10 @@ export function AgentTable({ agents }: { agents: Agent[] }): ReactNode {
 }
 
 export function RequestTable({ agents, requests, spansDays }: SessionDetail): ReactNode {
-  const { timeZone } = useViewer().org;
+  const {
+    isAdmin,
+    org: { timeZone },
+  } = useViewer();
   const names = new Map(agents.map((agent) => [keyOfAgent(agent), agentName(agent)]));
   return (
     <Table
@@ -126,6 +130,13 @@ export function RequestTable({ agents, requests, spansDays }: SessionDetail): Re
             </>
           ),
           numeric: true,
+        },
+        isAdmin && {
+          name: '',
+          optional: true,
+          cell: ({ id, day }) => (
+            <VoidButton label="Void" which={() => ({ filter: { from: day, to: day }, requestIds: [id] })} />
+          ),
         },
       ]}
     />

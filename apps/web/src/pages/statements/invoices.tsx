@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { graphql, mutate, type ResultOf, type Schema, useApi } from '../../api';
 import { money, monthName, percent, plural, shortDay, signedMoney } from '../../format';
+import { WithheldNote } from '../../parts/withheld-note';
 import { useChoice, useViewer } from '../../state';
 import { Card, ConfirmButton, Empty, Figure, Figures, Loaded, Notice, Table, Tabs } from '../../ui';
 import { LoadInvoice } from './load-invoice';
@@ -9,15 +10,15 @@ import { MonthStepper, useMonth } from './month';
 const COMPARISONS = graphql(`
   query Invoices($month: String!) {
     org { invoiceComparisons(month: $month) {
-      source month groupings missingDays measuredOnMissingDays byLocalDay seatFees
-      total { billed measured gap } causes { kind summary }
+      source month groupings missingDays measuredOnMissingDays byLocalDay seatFees: seatFeesOrNull
+      total { billed: billedOrNull measured: measuredOrNull gap: gapOrNull } causes { kind summary }
     } }
   }
 `);
 const ROWS = graphql(`
   query InvoiceRows($month: String!, $source: InvoiceSource!, $by: InvoiceGrouping!) {
     org { invoiceComparisons(month: $month, source: $source) {
-      rows(by: [$by]) { other utcDay model member { label } amounts { billed measured gap } }
+      rows(by: [$by]) { other utcDay model member { label } amounts { billed: billedOrNull measured: measuredOrNull gap: gapOrNull } }
     } }
   }
 `);
@@ -89,10 +90,12 @@ function ComparisonCard(comparison: Comparison): ReactNode {
           {seatFees && `With ${money(seatFees)} of seat fees`}
         </Figure>
         <Figure name="Gap" means="Billed less measured." value={signedMoney(total.gap)}>
-          {Number(total.billed) > 0 &&
+          {total.gap !== null &&
+            Number(total.billed) > 0 &&
             `${percent(Math.abs(Number(total.gap)) / Number(total.billed))} of the bill`}
         </Figure>
       </Figures>
+      <WithheldNote shown={total.gap === null} />
       {missingDays.length > 0 && (
         <Notice tone="warn" title={`It says nothing about ${plural(missingDays.length, 'day')}`}>
           They are left out

@@ -2,14 +2,17 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { graphql, type ResultOf, type Schema, useApi } from '../../api';
 import { count, dayRange, money, NO_FIGURE, PLAN_NAMES } from '../../format';
+import { WithheldNote } from '../../parts/withheld-note';
 import { useViewer } from '../../state';
 import { Badge, Card, Figure, Figures, Loaded, Table, Term, type Tone } from '../../ui';
 
 const ADVICE = graphql(`
   query SeatAdvice {
     org { seatAdvice {
-      from to seatPlan seatFee yearlySaving yearlySavingIfSeatsHold yearlySavingWithoutNarration
-      teams { other team { name } people idleSeats movesToSeat movesToTokens yearlySaving }
+      from to seatPlan seatFee yearlySaving: yearlySavingOrNull
+      yearlySavingIfSeatsHold: yearlySavingIfSeatsHoldOrNull
+      yearlySavingWithoutNarration: yearlySavingWithoutNarrationOrNull
+      teams { other team { name } people idleSeats movesToSeat movesToTokens yearlySaving: yearlySavingOrNull }
       members {
         member { id label } plan verdict summary monthlyFee monthlyTokenCost yearlySaving
         changesWithoutNarration withoutNarration { verdict } allowance { summary }
@@ -62,6 +65,7 @@ export function SeatAdvice(): ReactNode {
                 value={money(advice.yearlySavingWithoutNarration)}
               />
             </Figures>
+            <WithheldNote shown={!advice.yearlySavingIfSeatsHold || !advice.yearlySavingWithoutNarration} />
           </Card>
           {(seesPeople || advice.members.length > 0) && <Members {...advice} />}
           {advice.teams.length > 0 && <Teams teams={advice.teams} />}

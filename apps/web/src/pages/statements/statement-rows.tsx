@@ -1,18 +1,22 @@
 import type { ReactNode } from 'react';
 import { csvLink, graphql, type ResultOf, useApi } from '../../api';
 import { DEFINITIONS, money, signedMoney } from '../../format';
+import { WithheldNote } from '../../parts/withheld-note';
 import { useChoice, useViewer } from '../../state';
 import { Card, type Column, DownloadLink, Loaded, Table, Tabs } from '../../ui';
 
 export const AMOUNTS = graphql(`
-  fragment Amounts on StatementAmounts { cash seatFee tokenBilled subscriptionValue unknownBilling }
+  fragment Amounts on StatementAmounts {
+    cash: cashOrNull seatFee: seatFeeOrNull tokenBilled: tokenBilledOrNull
+    subscriptionValue: subscriptionValueOrNull unknownBilling: unknownBillingOrNull
+  }
 `);
 const ROWS = graphql(
   `
   query StatementRows($month: String!, $by: [StatementGrouping!]) {
     org { statement(month: $month) {
-      total { ...Amounts } adjustment { cash } adjustedMonths
-      rows(by: $by) { other member { label } team { name } costCenter { name } total { ...Amounts } adjustment { cash } }
+      total { ...Amounts } adjustment { cash: cashOrNull } adjustedMonths
+      rows(by: $by) { other member { label } team { name } costCenter { name } total { ...Amounts } adjustment { cash: cashOrNull } }
     } }
   }
 `,
@@ -63,6 +67,9 @@ export function StatementRows({ month }: { month: string }): ReactNode {
           />
         )}
       </Loaded>
+      <WithheldNote
+        shown={query.data?.org.statement.rows.some(({ total }) => Object.values(total).includes(null))}
+      />
     </Card>
   );
 }
@@ -101,7 +108,7 @@ function amountColumns({ total, adjustment, adjustedMonths }: Statement): (Colum
       total: signedMoney(adjustment?.cash),
     },
     column('Subscription value', 'subscriptionValue', DEFINITIONS.subscriptionValue),
-    Number(total.unknownBilling) !== 0 &&
+    total.unknownBilling !== '0.00' &&
       column('Unknown billing', 'unknownBilling', DEFINITIONS.unknownBilling),
   ];
 }

@@ -1,31 +1,41 @@
 import type { ReactNode } from 'react';
 import { graphql, mutate, useApi } from '../../api';
-import { DEFINITIONS, moment, money, monthName, signedMoney } from '../../format';
+import { DEFINITIONS, moment, money, monthName, plural, signedMoney } from '../../format';
 import { useViewer } from '../../state';
-import { Badge, Card, Figure, Figures, FormButton, Loaded, Notice } from '../../ui';
+import { Badge, Card, CheckField, Figure, Figures, FormButton, Loaded, Notice } from '../../ui';
 import { MonthStepper, useMonth } from './month';
 import { AMOUNTS, MEANS, StatementRows } from './statement-rows';
 
 /** Apart from the amounts, since a month can be closed even where it is too small to show. */
 const STATE = graphql(`
-  query StatementState($month: String!) { org { statement(month: $month) { closedAt restating caveats { kind summary } } } }
+  query StatementState($month: String!) { org { statement(month: $month) { closedAt restating waitingBatches caveats { kind summary } } } }
 `);
 const TOTAL = graphql(
   `
   query StatementTotal($month: String!) {
-    org { statement(month: $month) { total { ...Amounts } adjustment { cash } adjustedMonths } }
+    org { statement(month: $month) { total { ...Amounts } adjustment { cash: cashOrNull } adjustedMonths } }
   }
 `,
   [AMOUNTS],
 );
 const CLOSE = graphql(`
-  mutation CloseMonth($month: String!) { closeMonth(month: $month) { closedAt } }
+  mutation CloseMonth($month: String!, $despite: Boolean!) { closeMonth(month: $month, despiteFailedBatches: $despite) { closedAt } }
 `);
+
+const hasFailed = ({ caveats }: { caveats: { kind: string }[] }): boolean =>
+  caveats.some(({ kind }) => kind === 'FAILED_BATCHES');
 
 export function Statement(): ReactNode {
   const { isAdmin, org } = useViewer();
   const { month, isOver } = useMonth();
-  const stateQuery = useApi(STATE, { month }, { changesSoon: ({ org }) => org.statement.restating });
+  const stateQuery = useApi(
+    STATE,
+    { month },
+    {
+      changesSoon: ({ org }) =>
+        org.statement.restating || (org.statement.waitingBatches > 0 && !hasFailed(org.statement)),
+    },
+  );
   const state = stateQuery.loading ? undefined : stateQuery.data?.org.statement;
 
   return (
@@ -44,19 +54,22 @@ export function Statement(): ReactNode {
             label="Close the month"
             title={`Close ${monthName(month)}`}
             kind="primary"
-            onSubmit={() => mutate(CLOSE, { month })}
+            onSubmit={(fields) => mutate(CLOSE, { month, despite: fields.checked('despite') })}
           >
             <p>
               Its statement is then frozen, for good. Late telemetry, and changes to prices or the roster,
               appear as adjustments in the next open month.
             </p>
+            {hasFailed(state) && (
+              <CheckField name="despite" label="Close it without the batches that could not be written" />
+            )}
           </FormButton>
         )}
       </div>
       <Loaded query={stateQuery} height={420}>
         {({
           org: {
-            statement: { restating, caveats },
+            statement: { restating, waitingBatches, caveats },
           },
         }) =>
           restating ? (
@@ -66,6 +79,12 @@ export function Statement(): ReactNode {
             </Notice>
           ) : (
             <>
+              {waitingBatches > 0 && (
+                <Notice tone="warn" title="Don't book it yet">
+                  Some of its telemetry has arrived and is not counted yet:{' '}
+                  {plural(waitingBatches, 'batch', 'batches')}.
+                </Notice>
+              )}
               {caveats.length > 0 && (
                 <Notice tone="warn" title="What this statement lacks">
                   {caveats.map(({ kind, summary }) => (
@@ -95,7 +114,7 @@ function Amounts({ month }: { month: string }): ReactNode {
             <Figures>
               <Figure name="Cash to book" means={MEANS.cash} value={money(total.cash)}>
                 {adjustedMonths.length > 0 &&
-                  `With ${adjustment ? signedMoney(adjustment.cash) : 'an adjustment'} for ${adjustedMonths.map(monthName).join(', ')}`}
+                  `With ${adjustment?.cash ? signedMoney(adjustment.cash) : 'an adjustment'} for ${adjustedMonths.map(monthName).join(', ')}`}
               </Figure>
               <Figure name="Seat fees" means={MEANS.seatFee} value={money(total.seatFee)} />
               <Figure name="Billed by the token" means={MEANS.tokenBilled} value={money(total.tokenBilled)} />
@@ -106,7 +125,7 @@ function Amounts({ month }: { month: string }): ReactNode {
               >
                 Not cash
               </Figure>
-              {Number(total.unknownBilling) !== 0 && (
+              {total.unknownBilling !== '0.00' && (
                 <Figure
                   name="Unknown billing"
                   means={DEFINITIONS.unknownBilling}
