@@ -28,6 +28,7 @@ export function benchMerge(): Promise<void> {
 
       await add((2 * REQUESTS) / MEMBERS, [1, 2], 1);
       await add(REQUESTS / 10, [3, MEMBERS], 2);
+      await stage.query('VACUUM ANALYZE');
       const small = await mergeMs(org, cpuMs);
       await add(REQUESTS - REQUESTS / 10, [3, MEMBERS], 3);
       await stage.query('VACUUM ANALYZE');

@@ -36,13 +36,17 @@ export async function buildNextRelease(): Promise<string> {
   );
 
   const unmade = new Set(Object.values(EDITS).flat());
-  const transform = (code: string, file: string): string | undefined =>
+  const edited = (code: string, file: string): string | undefined =>
     Object.entries(EDITS)
       .find(([name]) => file.endsWith(name))?.[1]
       .reduce((text, edit) => {
         if (edit[0].test(text)) unmade.delete(edit);
         return text.replace(...edit);
       }, code);
+  const transform = (source: string, file: string): { code: string; map: null } | undefined => {
+    const code = edited(source, file);
+    return code === undefined ? undefined : { code, map: null };
+  };
   // By its path, since it must stay out of this program's own bundle.
   const { bundle } = await import(pathToFileURL(packagePath('scripts/bundle.mjs')).href);
   await bundle({ tokentab: packagePath('apps/cli/src/main.ts') }, join(folder, 'dist/node'), [

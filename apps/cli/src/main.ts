@@ -30,6 +30,15 @@ program
     process.exit(0);
   });
 
+program
+  .command('migrate')
+  .description('bring the database up to date, as a start does, and exit')
+  .option('--adopt-rules', "after going back a release, make this one's prices and categories the newest")
+  .action(async (options: { adoptRules?: boolean }) => {
+    const { migrateCommand } = await import('@tokentab/server');
+    await migrateCommand(process.env, options);
+  });
+
 for (const command of [
   ...ROLL_OUT_COMMANDS,
   ...UPLOAD_COMMANDS,

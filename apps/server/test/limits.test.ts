@@ -1,4 +1,4 @@
-import { Client, DAY, dev, logs, request, spending } from '@tokentab/testing';
+import { Client, DAY, logs, request, spending } from '@tokentab/testing';
 import { OPERATOR_TOKEN, useOwnService } from '@tokentab/testing/service';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';

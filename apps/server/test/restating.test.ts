@@ -48,14 +48,14 @@ test('a restatement of several steps resumes after a stop, beside live exports',
   await org.settled();
 
   // The second step fails until the service has stopped.
-  await service.sql(`ALTER TABLE restatements ADD CONSTRAINT held CHECK (done_requests <= 5000) NOT VALID`);
+  await service.sql(`ALTER TABLE restatements ADD CONSTRAINT held CHECK (done_requests <= 10000) NOT VALID`);
   await org.mutate('updateOrg', { defaultBillingMode: 'TOKEN' });
   const progress = async () =>
     (await org.org('restatements { doneRequests totalRequests finishedAt }')).restatements[0];
   await expect.poll(async () => Number((await progress()).doneRequests), { interval: 5 }).toBeGreaterThan(0);
   await org.send(cents(100));
   await service.restart({ ROLES: 'ingest,api' });
-  expect(await progress()).toMatchObject({ doneRequests: '5000', finishedAt: null });
+  expect(await progress()).toMatchObject({ doneRequests: '10000', finishedAt: null });
   await service.sql('ALTER TABLE restatements DROP CONSTRAINT held');
   await service.restart();
   await org.send(cents(100));

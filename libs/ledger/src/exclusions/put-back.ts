@@ -16,7 +16,7 @@ import { changeRequests } from '../rollups';
 import { areOwnRules } from '../rules/version';
 import { loadObserved } from '../stored-requests';
 import { decidedColumns } from '../write/decided-columns';
-import { OBSERVED_COLUMNS } from '../write/requests';
+import { OBSERVED_NAMES } from '../write/requests';
 
 const REQUESTS_PER_STEP = 5000;
 
@@ -38,7 +38,7 @@ export async function putBack(tenant: Tenant, which: Sql): Promise<number> {
     const facts = await loadFacts(tenant, requests);
     const rows = requests.map((request) => ({ id: request.id, decided: decide(request, facts) }));
     const decided = await decidedColumns(tenant, rows);
-    const columns = sql`id, org_id, at, ${namesOf(OBSERVED_COLUMNS)}`;
+    const columns = sql`id, org_id, at, ${OBSERVED_NAMES}`;
     const utcDays = [...new Set(requests.map(({ atMs }) => dayFromDate(new Date(atMs))))];
     await tx.$executeRaw`SELECT provide_request_partitions(${arrayOf('date', utcDays)})`;
     const ids = arrayOf(

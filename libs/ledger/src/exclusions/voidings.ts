@@ -3,7 +3,6 @@ import {
   dateFromDay,
   type Day,
   dayFromDate,
-  namesOf,
   notFound,
   Refusal,
   type Rows,
@@ -13,7 +12,7 @@ import {
 } from '@tokentab/platform';
 import { lockLedger } from '../lock';
 import { changeRequests } from '../rollups';
-import { OBSERVED_COLUMNS } from '../write/requests';
+import { OBSERVED_NAMES } from '../write/requests';
 import { putBack } from './put-back';
 
 /** Some stored requests, picked under the ledger's lock. */
@@ -48,7 +47,7 @@ export async function voidRequests(
   const voiding = await tx.voiding.create({
     data: { orgId, reason, requests, costNanos: String(cost), people, firstDay, lastDay, createdAt: now },
   });
-  const columns = sql`id, org_id, at, cost_nanos, ${namesOf(OBSERVED_COLUMNS)}`;
+  const columns = sql`id, org_id, at, cost_nanos, ${OBSERVED_NAMES}`;
   await changeRequests(
     tenant,
     sql`

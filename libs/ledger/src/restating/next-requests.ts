@@ -16,7 +16,8 @@ import { loadObserved, type StoredRequest } from '../stored-requests';
 import type { Restatement } from './request';
 import { type Matching, matching, scopeOf, takesAll } from './scope';
 
-const REQUESTS_PER_STEP = 5000;
+/** Fewer would move the same rollup rows more often, and more would hold up live exports for over half a second. */
+const REQUESTS_PER_STEP = 10_000;
 const DAYS_PER_STEP = 31;
 const SESSIONS_PER_STEP = 1000;
 

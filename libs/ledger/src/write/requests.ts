@@ -24,8 +24,8 @@ export interface NewRequest extends Placed<RequestRecord> {
   decided: Decided;
 }
 
-/** What the client said, but for the time. Requests and excluded requests have these alike. */
-export const OBSERVED_COLUMNS: Columns<NewRequest> = {
+/** What the client said, but for the time. */
+const OBSERVED_COLUMNS: Columns<NewRequest> = {
   identity_id: ['int', ({ identity }) => identity.id],
   profile_id: ['int', ({ profile }) => profile.id],
   source_id: ['int', ({ profile }) => profile.sourceId],
@@ -39,6 +39,9 @@ export const OBSERVED_COLUMNS: Columns<NewRequest> = {
   reported_nanos: ['bigint', ({ observed }) => observed.reportedNanos],
   duration_ms: ['int', ({ record }) => record.durationMs],
 };
+
+/** Requests and excluded requests have these alike. */
+export const OBSERVED_NAMES = namesOf(OBSERVED_COLUMNS);
 
 const AT: Columns<NewRequest> = { at_ms: ['bigint', ({ observed }) => observed.atMs] };
 

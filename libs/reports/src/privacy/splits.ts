@@ -14,9 +14,9 @@ export interface SpendPortion extends Portion {
 type Billed = Pick<SpendPortion, 'billingMode'>;
 
 export const BILLING_CUTS = {
-  tokenBilled: ({ billingMode }: Billed) => billingMode === 'TOKEN',
-  subscription: ({ billingMode }: Billed) => billingMode === 'SUBSCRIPTION',
-  unknownBilling: ({ billingMode }: Billed) => billingMode === 'UNKNOWN',
+  tokenBilled: ({ billingMode }: Billed): boolean => billingMode === 'TOKEN',
+  subscription: ({ billingMode }: Billed): boolean => billingMode === 'SUBSCRIPTION',
+  unknownBilling: ({ billingMode }: Billed): boolean => billingMode === 'UNKNOWN',
 };
 
 const among =
