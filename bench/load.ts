@@ -8,22 +8,35 @@ export interface Load {
   perSecond?: number;
 }
 
-/** Posts every body over kept-alive connections, each waiting for its answer. Raw sockets keep the sender cheap. */
-export async function postAll(
+export interface Post {
+  key: string;
+  path: string;
+  body: Buffer;
+}
+
+export function postAll(url: string, key: string, bodies: Buffer[], load: Load): Promise<void> {
+  return postEach(
+    url,
+    bodies.map((body) => ({ key, path: '/v1/logs', body })),
+    load,
+  );
+}
+
+/** Posts over kept-alive connections, each waiting for its answer. Raw sockets keep the sender cheap. */
+export async function postEach(
   url: string,
-  key: string,
-  bodies: Buffer[],
+  posts: Post[],
   { connections, perSecond = Infinity }: Load,
 ): Promise<void> {
   const { hostname, port } = new URL(url);
-  const waiting = bodies.entries();
+  const waiting = posts.entries();
   const startMs = performance.now();
   const sender = async (): Promise<void> => {
     const socket = connect(Number(port), hostname).setNoDelay();
-    for (const [index, body] of waiting) {
+    for (const [index, { key, path, body }] of waiting) {
       const earlyMs = startMs + (index * 1000) / perSecond - performance.now();
       if (earlyMs > 0) await sleep(earlyMs);
-      const head = `POST /v1/logs HTTP/1.1\r\nHost: ${hostname}\r\nAuthorization: Bearer ${key}\r\nContent-Type: application/x-protobuf\r\nContent-Length: ${body.length}\r\n\r\n`;
+      const head = `POST ${path} HTTP/1.1\r\nHost: ${hostname}\r\nAuthorization: Bearer ${key}\r\nContent-Type: application/x-protobuf\r\nContent-Length: ${body.length}\r\n\r\n`;
       socket.write(Buffer.concat([Buffer.from(head), body]));
       const answer = String((await once(socket, 'data'))[0]);
       if (!answer.startsWith('HTTP/1.1 200')) throw new Error(`An export was refused: ${answer}`);

@@ -1,4 +1,5 @@
-export { ALERT_WAITS, type AlertWaits, checkAlerts, orgsWithUncheckedRules } from './alerts/check';
+export { ALERT_WAITS, type AlertWaits, checkAlerts } from './alerts/check';
+export { hasUncheckedRules, orgsNearThresholds, orgsWithUncheckedRules } from './alerts/due';
 export type { NamedLine } from './alerts/disclose';
 export { ALERT_MESSAGES, alertHistory, HISTORY_LINES, type PastMessage } from './alerts/history';
 export { rearmAlerts } from './alerts/rearm';

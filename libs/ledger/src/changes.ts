@@ -1,26 +1,85 @@
-import { type Day, jsonRows, sql, type Tenant, type Transaction } from '@tokentab/platform';
+import {
+  arrayOf,
+  type Day,
+  type DayRange,
+  jsonRows,
+  remembered,
+  sql,
+  type Sql,
+  type Tenant,
+  type Transaction,
+} from '@tokentab/platform';
 
-export interface Changes {
-  /** Pass this as `afterId` next time. One writer at a time means that ids commit in order. */
-  lastId: bigint;
-  /** The members whose totals moved, by day. */
-  days: { day: Day; memberIds: number[] }[];
+// The log that tells budgets and statements what moved. Changes that only add requests, all on one day, make a run,
+// and each knows what its run has cost so far. So the last row alone says how far any total can have risen.
+
+export interface LastChange {
+  /** 0 where there is none. One writer at a time means that ids commit in order. */
+  id: bigint;
+  day?: Day;
+  runNanos: bigint;
 }
 
-export async function changesAfter({ orgId, tx }: Tenant, afterId: bigint | null): Promise<Changes> {
-  const { _max } = await tx.ledgerChange.aggregate({ where: { orgId }, _max: { id: true } });
-  const lastId = _max.id ?? afterId ?? 0n;
-  if (afterId === null || lastId <= afterId) return { lastId, days: [] };
-  const days = await jsonRows<Changes['days'][number]>(
-    tx,
-    sql`
-      SELECT day, array_agg(DISTINCT member_id) AS "memberIds" FROM ledger_changes, unnest(member_ids) member_id
-      WHERE org_id = ${orgId} AND id > ${afterId} AND id <= ${lastId} GROUP BY day`,
+/** The members whose totals moved, by day. */
+export type Moved = { day: Day; memberIds: number[] }[];
+
+/** A query for an organisation's last row, if it has any. */
+export const lastChangeOf = (orgId: Sql): Sql =>
+  sql`SELECT id, day, run_after_id, run_nanos FROM ledger_changes WHERE org_id = ${orgId} ORDER BY id DESC LIMIT 1`;
+
+/** Common table expressions that log the rows of `moves`, which have a `day`, a `member_id` and `cost_nanos`. */
+export function noting(orgId: number, moves: Sql, { onlyAdds = false } = {}): Sql {
+  return sql`
+    moved_days AS MATERIALIZED (
+      SELECT day, array_agg(DISTINCT member_id) AS member_ids, sum(cost_nanos) AS nanos, count(*) OVER () AS days
+      FROM ${moves} GROUP BY day),
+    noted AS (
+      INSERT INTO ledger_changes (org_id, day, member_ids, run_after_id, run_nanos)
+      SELECT ${orgId}::int, moved_days.day, member_ids, run.after_id, run.nanos + moved_days.nanos
+      FROM moved_days LEFT JOIN (
+        SELECT day, coalesce(run_after_id, id) AS after_id, coalesce(run_nanos, 0) AS nanos
+        FROM (${lastChangeOf(sql`${orgId}`)}) last) run
+      ON run.day = moved_days.day AND days = 1 AND ${onlyAdds}::bool),
+    revised AS (
+      UPDATE closed_months SET revision = revision + 1
+      WHERE org_id = ${orgId} AND month = ANY(ARRAY(SELECT to_char(day, 'YYYY-MM') FROM moved_days)))`;
+}
+
+/** For a change to the seats of some days, which moves no request. */
+export async function noteSeatChanges({ orgId, tx }: Tenant, changes: DayRange[]): Promise<void> {
+  const spans = [...new Set(changes.map(({ from, to }) => `${from.slice(0, 7)} ${to.slice(0, 7)}`))];
+  await tx.$executeRaw`
+    UPDATE closed_months SET revision = revision + 1 WHERE org_id = ${orgId} AND (
+      SELECT bool_or(month BETWEEN left(span, 7) AND right(span, 7)) FROM unnest(${arrayOf('text', spans)}) span)`;
+}
+
+/** A merge, or its undoing, can move seats and limits even where it moves no request. */
+export async function noteMerge({ orgId, tx }: Tenant, today: Day): Promise<void> {
+  await tx.$executeRaw`
+    WITH revised AS (UPDATE closed_months SET revision = revision + 1 WHERE org_id = ${orgId})
+    INSERT INTO ledger_changes (org_id, day, member_ids) VALUES (${orgId}, ${today}::date, '{}')`;
+}
+
+export function lastChange(tenant: Tenant): Promise<LastChange> {
+  return remembered(tenant, 'last change', async () => {
+    const [last] = await tenant.tx.$queryRaw<{ id: bigint; day: Day; nanos: string | null }[]>`
+      SELECT id, day::text, run_nanos::text AS nanos FROM (${lastChangeOf(sql`${tenant.orgId}`)}) last`;
+    return { id: last?.id ?? 0n, day: last?.day, runNanos: BigInt(last?.nanos ?? 0) };
+  });
+}
+
+export function movedAfter(tenant: Tenant, afterId: bigint): Promise<Moved> {
+  return remembered(tenant, `moved after ${afterId}`, () =>
+    jsonRows(
+      tenant.tx,
+      sql`
+        SELECT day, array_agg(DISTINCT member_id) AS "memberIds" FROM ledger_changes, unnest(member_ids) member_id
+        WHERE org_id = ${tenant.orgId} AND id > ${afterId} GROUP BY day`,
+    ),
   );
-  return { lastId, days };
 }
 
-/** Readers follow within seconds. While no worker runs there are no new changes, and this doesn't run either. */
+/** A reader is never a day behind but for a run that can't concern it. While no worker runs, this doesn't run either. */
 export async function forgetOldChanges(tx: Transaction): Promise<void> {
   await tx.$executeRaw`
     DELETE FROM ledger_changes WHERE created_at < (SELECT max(created_at) FROM ledger_changes) - interval '1 day'`;

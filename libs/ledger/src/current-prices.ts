@@ -10,7 +10,6 @@ export async function currentPrices(
   requests: { id: number; at: Date }[],
 ): Promise<Map<number, Price>> {
   if (requests.length === 0) return new Map();
-  const facts = await loadFacts(tenant);
   const moments = arrayOf(
     'timestamptz',
     requests.map(({ at }) => at.toISOString()),
@@ -25,5 +24,6 @@ export async function currentPrices(
     sql`requests`,
     sql`at = ANY(${moments}) AND id IN (SELECT unnest(${ids}))`,
   );
+  const facts = await loadFacts(tenant, stored);
   return new Map(stored.map((request) => [request.id, decide(request, facts).price]));
 }

@@ -1,5 +1,5 @@
-import { type Identity, keyBillingDefaults, loadMerges, loadRoster, orgOf } from '@tokentab/orgs';
-import { dayFinder, type Tenant } from '@tokentab/platform';
+import { type Identity, keyBillingDefaults, loadMerges, loadRoster, type Org } from '@tokentab/orgs';
+import { dayFinder, jsonRows, notFound, sql, type Tenant } from '@tokentab/platform';
 import { Contract, PriceBook } from '@tokentab/pricing';
 import type { Facts } from './decide';
 import { loadClassifier } from './sources/mappings';
@@ -7,24 +7,33 @@ import { listContractTerms } from './terms/contract-terms';
 
 /**
  * Read afresh for each batch, under the ledger's lock, so that a restatement never misses a request.
- * Given the batch, it reads only its senders' part of the roster.
+ * It reads only the senders' part of the roster.
  */
-export async function loadFacts(tenant: Tenant, batch?: { identity: Identity }[]): Promise<Facts> {
-  const org = await orgOf(tenant);
-  const dayAt = dayFinder(org.timeZone);
-  const merges = await loadMerges(tenant);
-  const terms = await listContractTerms(tenant);
+export async function loadFacts(tenant: Tenant, batch: { identity: Identity }[]): Promise<Facts> {
+  const [[org], merges, terms, categoryOf, keyDefaults] = await Promise.all([
+    jsonRows<Pick<Org, 'timeZone' | 'defaultBillingMode'>>(
+      tenant.tx,
+      sql`SELECT time_zone AS "timeZone", default_billing_mode AS "defaultBillingMode" FROM orgs
+        WHERE id = ${tenant.orgId} AND deleted_at IS NULL`,
+    ),
+    loadMerges(tenant),
+    listContractTerms(tenant),
+    loadClassifier(tenant),
+    keyBillingDefaults(tenant),
+  ]);
+  const { timeZone, defaultBillingMode } = org ?? notFound('organisation');
+  const dayAt = dayFinder(timeZone);
   return {
     dayAt,
     merges,
     roster: await loadRoster(
       tenant,
-      batch?.map(({ identity }) => identity.memberId),
+      batch.map(({ identity }) => identity.memberId),
       merges,
     ),
-    categoryOf: await loadClassifier(tenant),
-    keyDefaults: await keyBillingDefaults(tenant),
-    orgDefault: org.defaultBillingMode,
+    categoryOf,
+    keyDefaults,
+    orgDefault: defaultBillingMode,
     prices: new PriceBook(terms.length > 0 ? new Contract(terms, dayAt) : undefined),
   };
 }

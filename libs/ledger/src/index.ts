@@ -1,4 +1,4 @@
-export { changesAfter, forgetOldChanges } from './changes';
+export { forgetOldChanges, lastChange, lastChangeOf, type Moved, movedAfter, noteMerge } from './changes';
 export { currentPrices } from './current-prices';
 export { Inbox } from './inbox/inbox';
 export {
@@ -10,14 +10,14 @@ export {
   inboxState,
   tryInbox,
 } from './inbox/state';
-export { lockLedger } from './lock';
+export { LedgerInUse, lockLedger } from './lock';
 export { NameLimits, type Screened } from './names/name-limits';
 export { providePartitionsAhead } from './partitions';
 export { REFUSAL_CAUSES, type RefusalCause, RefusalLog } from './refusals';
 export * from './exclusions';
 export * from './restating';
 export { OutdatedRules } from './rules/apply';
-export { adoptRules, registerRules } from './rules/version';
+export { adoptRules, registerRules, RULES } from './rules/version';
 export { checkRollups } from './verify/check';
 export { rebuildRollups } from './verify/rebuild';
 export {
@@ -25,7 +25,7 @@ export {
   type Measure,
   MEASURES,
   MEMBER_DAYS,
-  MEMBER_PERIODS,
+  MEMBER_MONTHS,
   type Rollup,
   ROLLUP_TABLES,
   ROLLUPS,

@@ -1,4 +1,5 @@
 import { arrayOf, join, raw, sql, type Sql, type Tenant } from '@tokentab/platform';
+import { noting } from './changes';
 
 /** What a rollup sums, and what one request adds to each. */
 export const MEASURES = {
@@ -23,7 +24,7 @@ export interface Rollup {
   keys: string[];
   measures: Measure[];
   /** What a row covers, where that is more than a day. */
-  period?: 'MONTH' | 'YEAR';
+  period?: 'MONTH';
 }
 
 const ALL = Object.keys(MEASURES) as Measure[];
@@ -51,13 +52,10 @@ export const ROLLUPS: Rollup[] = [
   SESSION_DAYS,
 ];
 
-/** `member_days`, summed over longer periods for long ranges. Their `day` is the period's first. */
-export const MEMBER_PERIODS = {
-  MONTH: { ...MEMBER_DAYS, table: 'member_months', period: 'MONTH' },
-  YEAR: { ...MEMBER_DAYS, table: 'member_years', period: 'YEAR' },
-} satisfies Record<string, Rollup>;
+/** `member_days`, summed by month for long ranges. Its `day` is the month's first. */
+export const MEMBER_MONTHS: Rollup = { ...MEMBER_DAYS, table: 'member_months', period: 'MONTH' };
 
-const MOVED: Rollup[] = [...ROLLUPS, ...Object.values(MEMBER_PERIODS)];
+const MOVED: Rollup[] = [...ROLLUPS, MEMBER_MONTHS];
 export const ROLLUP_TABLES = MOVED.map(({ table }) => table);
 const ALL_KEYS = [...new Set(ROLLUPS.flatMap(({ keys }) => keys))];
 
@@ -65,7 +63,11 @@ const ALL_KEYS = [...new Set(ROLLUPS.flatMap(({ keys }) => keys))];
  * Runs a change to `requests`, and moves every rollup with it in the same statement. `change` is a list of
  * common table expressions that ends in `delta`: request rows, each with a `sign` of 1 or -1.
  */
-export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promise<void> {
+export async function changeRequests(
+  { orgId, tx }: Tenant,
+  change: Sql,
+  options?: { onlyAdds: boolean },
+): Promise<void> {
   const sums = ALL.map((measure) => `sum_bigint(sign * ${MEASURES[measure]}) AS ${measure}`);
   const upserts = MOVED.map((rollup) => {
     const { table, keys, measures } = rollup;
@@ -86,9 +88,7 @@ export async function changeRequests({ orgId, tx }: Tenant, change: Sql): Promis
     finest AS MATERIALIZED (SELECT ${raw(`${ALL_KEYS}, ${sums} FROM delta GROUP BY ${ALL_KEYS}`)}),
     by_member AS MATERIALIZED (${raw(summed(MEMBER_DAYS, 'finest'))}),
     ${join(upserts)},
-    noted AS (
-      INSERT INTO ledger_changes (org_id, day, member_ids)
-      SELECT ${orgId}::int, day, array_agg(DISTINCT member_id) FROM by_member GROUP BY day)
+    ${noting(orgId, sql`by_member`, options)}
     ${raw(emptied.join(' UNION ALL '))}`;
 
   for (const table of ROLLUP_TABLES) {

@@ -13,7 +13,7 @@ export async function takeLedgerTurn(
   database: Database,
   orgId: number,
   setup: TurnSetup,
-): Promise<{ worked: boolean; backlog: boolean }> {
+): Promise<{ worked: boolean; restated: boolean; backlog: boolean }> {
   const { drained, restating } = await drainInbox(database, orgId, setup);
   const restatesOn =
     restating &&
@@ -21,7 +21,11 @@ export async function takeLedgerTurn(
       await enterLedger(tenant, setup.rulesVersion);
       return restateStep(tenant);
     }));
-  return { worked: drained !== 'idle' || restating, backlog: drained === 'full' || restatesOn };
+  return {
+    worked: drained !== 'idle' || restating,
+    restated: restating,
+    backlog: drained === 'full' || restatesOn,
+  };
 }
 
 /** For the sweep. It asks once for each organisation, so a long inbox doesn't slow it. */

@@ -12,10 +12,10 @@ export interface AuditedChange {
   details: object;
 }
 
-/** Call it in the transaction that makes the change, so that neither stands without the other. */
+/** Call it in the transaction that makes the change, so that neither stands without the other. The operator has no key. */
 export async function recordChange(
   { orgId, tx }: Tenant,
-  keyId: number,
+  keyId: number | null,
   { action, details }: AuditedChange,
   at: Date,
 ): Promise<void> {
@@ -36,13 +36,16 @@ export async function listAuditEntries(
   return withActors(tenant, entries);
 }
 
-export async function withActors<Row extends { keyId: number }>(
+export async function withActors<Row extends { keyId: number | null }>(
   tenant: Tenant,
   rows: Row[],
 ): Promise<(Row & { actor: string })[]> {
   const actors = await keyLabels(
     tenant,
-    rows.map(({ keyId }) => keyId),
+    rows.flatMap(({ keyId }) => keyId ?? []),
   );
-  return rows.map((row) => ({ ...row, actor: actors.get(row.keyId) ?? '' }));
+  return rows.map((row) => ({
+    ...row,
+    actor: row.keyId === null ? 'The operator' : (actors.get(row.keyId) ?? ''),
+  }));
 }

@@ -3,11 +3,13 @@ import {
   checkedName,
   countOf,
   HOUR_MS,
+  jsonRows,
   lockFor,
   notFound,
   randomSecret,
   Refusal,
   type Rows,
+  sql,
   type Tenant,
   type Warning,
 } from '@tokentab/platform';
@@ -164,11 +166,11 @@ export async function updateKey(
 }
 
 export async function keyBillingDefaults({ orgId, tx }: Tenant): Promise<Map<number, Rows.BillingMode>> {
-  const keys = await tx.accessKey.findMany({
-    where: { orgId, defaultBillingMode: { not: 'UNKNOWN' } },
-    select: { id: true, defaultBillingMode: true },
-  });
-  return new Map(keys.map(({ id, defaultBillingMode }) => [id, defaultBillingMode]));
+  const keys = await jsonRows<{ id: number; mode: Rows.BillingMode }>(
+    tx,
+    sql`SELECT id, default_billing_mode AS mode FROM access_keys WHERE org_id = ${orgId} AND default_billing_mode <> 'UNKNOWN'`,
+  );
+  return new Map(keys.map(({ id, mode }) => [id, mode]));
 }
 
 async function lockedKey(tenant: Tenant, id: number): Promise<Rows.AccessKey> {

@@ -1,4 +1,4 @@
-import { notFound, type Rows, type Tenant } from '@tokentab/platform';
+import { arrayOf, jsonRows, notFound, type Rows, sql, type Tenant } from '@tokentab/platform';
 
 export type LabelKind = Rows.LabelKind;
 export type Label = Pick<Rows.Label, 'id' | 'name'>;
@@ -16,9 +16,14 @@ export async function provideLabels(
   if (spellings.length === 0) return () => NONE;
   const wanted = spellings.map((name) => ({ orgId, kind, key: name.toLowerCase(), name }));
   const find = async (): Promise<Map<string, number>> => {
-    const labels = await tx.label.findMany({
-      where: { orgId, kind, key: { in: wanted.map(({ key }) => key) } },
-    });
+    const keys = arrayOf(
+      'text',
+      wanted.map(({ key }) => key),
+    );
+    const labels = await jsonRows<{ id: number; key: string }>(
+      tx,
+      sql`SELECT id, key FROM labels WHERE org_id = ${orgId} AND kind = ${kind}::"LabelKind" AND key = ANY(${keys})`,
+    );
     return new Map(labels.map(({ key, id }) => [key, id]));
   };
 

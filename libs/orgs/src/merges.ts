@@ -1,9 +1,11 @@
 import {
   groupedBy,
+  jsonRows,
   lockFor,
   Refusal,
   remembered,
   selectFrom,
+  sql,
   type Sql,
   type Tenant,
 } from '@tokentab/platform';
@@ -46,12 +48,12 @@ export class Merges {
 
 export function loadMerges(tenant: Tenant): Promise<Merges> {
   return remembered(tenant, 'merges', async () => {
-    const merged = await tenant.tx.member.findMany({
-      where: { orgId: tenant.orgId, mergedIntoId: { not: null } },
-      select: { id: true, mergedIntoId: true },
-      orderBy: { id: 'asc' },
-    });
-    const next = new Map(merged.map(({ id, mergedIntoId }) => [id, mergedIntoId as number]));
+    const merged = await jsonRows<{ id: number; intoId: number }>(
+      tenant.tx,
+      sql`SELECT id, merged_into_id AS "intoId" FROM members
+        WHERE org_id = ${tenant.orgId} AND merged_into_id IS NOT NULL ORDER BY id`,
+    );
+    const next = new Map(merged.map(({ id, intoId }) => [id, intoId]));
     const lastOf = (memberId: number): number => {
       let id = memberId;
       while (next.has(id)) id = next.get(id) as number;

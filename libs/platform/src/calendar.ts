@@ -127,9 +127,8 @@ export function daysIn({ from, to }: DayRange): number {
 }
 
 /** Weeks start on Monday. With a plain Date, since every report asks this, and the polyfill is slow. */
-export function periodAround(day: Day, period: Period | 'YEAR'): DayRange {
+export function periodAround(day: Day, period: Period): DayRange {
   if (period === 'DAY') return { from: day, to: day };
-  if (period === 'YEAR') return { from: `${day.slice(0, 4)}-01-01`, to: `${day.slice(0, 4)}-12-31` };
   if (period === 'WEEK')
     return { from: addDays(day, 1 - weekdayOf(day)), to: addDays(day, 7 - weekdayOf(day)) };
   const last = dateFromDay(day);

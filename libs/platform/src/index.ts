@@ -1,8 +1,17 @@
 export * from './calendar';
 export { connectAtStart } from './database/connect';
-export { Database, enterOrg, lockFor, type Tenant, type Transaction } from './database/database';
+export {
+  Database,
+  enterOrg,
+  JobDatabase,
+  lockFor,
+  tryLockFor,
+  type Tenant,
+  type Transaction,
+} from './database/database';
 export { endsTransaction, isOverflow, isOverTimeLimit, isPassingFault } from './database/faults';
 export { internRows } from './database/intern';
+export { jsonRows } from './database/json-rows';
 export { migrate } from './database/migrate';
 export { remembered } from './database/remember';
 export * from './database/sql';
@@ -20,5 +29,6 @@ export { RateLimit } from './rate-limit';
 export { randomSecret, storedSecret } from './secrets';
 export { Semaphores } from './semaphores';
 export { PROCESS_ROLES, readSettings, SETTING_NAMES, type Settings } from './settings';
+export * from './slices';
 export { checkedName, countOf } from './text';
 export { Vault } from './vault';

@@ -1,4 +1,4 @@
-import { type Measure, MEMBER_DAYS, MEMBER_PERIODS, type Rollup, ROLLUPS } from '@tokentab/ledger';
+import { type Measure, MEMBER_DAYS, MEMBER_MONTHS, type Rollup, ROLLUPS } from '@tokentab/ledger';
 import { firstOpenDay, loadMerges, orgOf, type Reader } from '@tokentab/orgs';
 import { arrayOf, join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
 import { AXES, axesOf, type Axis, type Grouping, type Key, keyOf } from './axes';
@@ -144,7 +144,7 @@ async function rowsToSum(
     const amounts = [...new Set(['requests', ...measures])].map((measure) =>
       raw(`${sign < 0 ? '-' : ''}r.${measure} AS ${measure}`),
     );
-    const source = await sourceOver(unit === 'DAY' ? rollup : MEMBER_PERIODS[unit], needs, reader, {
+    const source = await sourceOver(unit === 'DAY' ? rollup : MEMBER_MONTHS, needs, reader, {
       ...filter,
       from,
       to,

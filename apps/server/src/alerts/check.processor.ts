@@ -2,16 +2,19 @@ import { Processor } from '@nestjs/bullmq';
 import { Inject } from '@nestjs/common';
 import { checkAlerts, orgsWithUncheckedRules } from '@tokentab/budgets';
 import { waitingOutboxes } from '@tokentab/outbox';
-import { Clock, Database, type Log } from '@tokentab/platform';
+import { Clock, JobDatabase, type Log } from '@tokentab/platform';
 import { LOG } from '../core/config';
 import { QueueProcessor, workerOptions } from '../jobs';
 import { deliveryJobId } from './delivery.processor';
+
+/** While the ledger's turns are paced, a forecast or a share is checked after about one in this many. */
+const CROWDED_REST = 10;
 
 /** A job checks one organisation's budgets and rules. */
 @Processor('alerts', workerOptions(2))
 export class CheckProcessor extends QueueProcessor {
   constructor(
-    private readonly database: Database,
+    private readonly database: JobDatabase,
     private readonly clock: Clock,
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -21,7 +24,9 @@ export class CheckProcessor extends QueueProcessor {
   async work(id: string): Promise<number | undefined> {
     const { database, clock, log } = this;
     const orgId = Number(id);
-    const againInMs = await checkAlerts({ database, clock, log }, orgId, this.config.intervals);
+    const { intervals } = this.config;
+    const crowdedMs = CROWDED_REST * (this.jobs.paceMs('ledger') - intervals.wakeMs);
+    const againInMs = await checkAlerts({ database, clock, log }, orgId, { ...intervals, crowdedMs });
     for (const outbox of await database.forOrg(orgId, ({ tx }) => waitingOutboxes(tx, orgId)))
       this.jobs.wake('deliveries', deliveryJobId(outbox));
     return againInMs;

@@ -1,11 +1,14 @@
 import { type DynamicModule, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
-import { Clock, Database, type Log, Vault } from '@tokentab/platform';
+import { Clock, Database, JobDatabase, type Log, Vault } from '@tokentab/platform';
 import { CONFIG, type Config, LOG, PublicAddress } from './config';
 
 /** What every feature may have injected. */
 @Module({})
 export class CoreModule implements OnApplicationShutdown {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly jobDatabase: JobDatabase,
+  ) {}
 
   static forRoot(config: Config, clock: Clock, log: Log): DynamicModule {
     const statementMs = config.MAX_STATEMENT_SECONDS * 1000;
@@ -13,17 +16,17 @@ export class CoreModule implements OnApplicationShutdown {
       { provide: CONFIG, useValue: config },
       { provide: LOG, useValue: log },
       { provide: Clock, useValue: clock },
-      {
-        provide: Database,
-        useFactory: () => new Database(config.DATABASE_URL, config.databaseRole, log, statementMs),
-      },
+      ...[Database, JobDatabase].map((Kind) => ({
+        provide: Kind,
+        useFactory: () => new Kind(config.DATABASE_URL, config.databaseRole, log, statementMs),
+      })),
       { provide: Vault, useValue: new Vault(config.SECRET_KEY) },
       PublicAddress,
     ];
     return { module: CoreModule, global: true, providers, exports: providers };
   }
 
-  onApplicationShutdown(): Promise<void> {
-    return this.database.close();
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.database.close(), this.jobDatabase.close()]);
   }
 }

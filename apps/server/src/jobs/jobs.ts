@@ -13,6 +13,9 @@ export const QUEUE_TIMEOUT = { milliseconds: 2000 };
 /** How long a job stands in for later ones of its id. Its marker can outlive it, as when Redis evicts keys. */
 const SAME_JOB_MS = 60_000;
 
+/** Most of what a small job costs is the same for one export as for hundreds, so a crowd of them is woken less often. */
+const PACE = { msPerJob: 12, longestMs: 6000 };
+
 /** Puts jobs in the queues, and keeps count of those that this process runs. */
 @Injectable()
 export class Jobs {
@@ -22,7 +25,10 @@ export class Jobs {
   runUnqueued?: (queue: QueueName, id: string) => Promise<void>;
   private readonly running = new Set<Promise<unknown>>();
   /** The jobs that were woken just now, and whether they have been asked for again since. */
-  private readonly recent = new Map<string, boolean>();
+  private readonly recent = Object.fromEntries(QUEUE_NAMES.map((name) => [name, new Map()])) as Record<
+    QueueName,
+    Map<string, boolean>
+  >;
   private isFailing = false;
   private isClosed = false;
 
@@ -41,22 +47,31 @@ export class Jobs {
     );
   }
 
+  /** How long one id's wake-ups are gathered into one job just now. */
+  paceMs(queue: QueueName): number {
+    const crowdedMs =
+      queue === 'ledger' ? Math.min(this.recent[queue].size * PACE.msPerJob, PACE.longestMs) : 0;
+    return Math.max(this.config.intervals.wakeMs, crowdedMs);
+  }
+
   /** Never waits and never throws, so a caller that has committed its rows can go on. */
   wake(queue: QueueName, id: string | number): void {
-    const key = `${queue}/${id}`;
+    const [recent, key] = [this.recent[queue], String(id)];
     if (this.isClosed) return;
-    if (this.recent.has(key)) return void this.recent.set(key, true);
+    if (recent.has(key)) return void recent.set(key, true);
 
-    this.recent.set(key, false);
+    recent.set(key, false);
     const wakeIfAsked = (): void => {
-      const askedAgain = this.recent.get(key);
-      this.recent.delete(key);
+      const askedAgain = recent.get(key);
+      recent.delete(key);
       if (askedAgain) this.wake(queue, id);
     };
-    void this.add(queue, String(id)).then((isQueued) => {
-      if (!isQueued) void this.runUnqueued?.(queue, String(id));
-      setTimeout(wakeIfAsked, this.config.intervals.wakeMs).unref();
-    });
+    void this.hurry(queue, id).then(() => setTimeout(wakeIfAsked, this.paceMs(queue)).unref());
+  }
+
+  /** As `wake`, but whatever the pace. */
+  async hurry(queue: QueueName, id: string | number): Promise<void> {
+    if (!(await this.add(queue, String(id)))) void this.runUnqueued?.(queue, String(id));
   }
 
   /** With no delay it goes to the back of the queue. A delayed job that can't be queued is left to the sweep. */

@@ -1,14 +1,16 @@
 import { Processor } from '@nestjs/bullmq';
 import { Inject, type OnModuleInit } from '@nestjs/common';
+import { hasUncheckedRules, orgsNearThresholds } from '@tokentab/budgets';
 import {
   forgetOldChanges,
+  LedgerInUse,
   orgsWithLedgerWork,
   OutdatedRules,
   providePartitionsAhead,
   registerRules,
   takeLedgerTurn,
 } from '@tokentab/ledger';
-import { Clock, Database, HOUR_MS, type Log } from '@tokentab/platform';
+import { Clock, JobDatabase, HOUR_MS, type Log, type Tenant } from '@tokentab/platform';
 import { LOG } from '../core/config';
 import { QueueProcessor, type Schedule, workerOptions } from '../jobs';
 
@@ -18,7 +20,7 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
   private rulesVersion = 0;
 
   constructor(
-    private readonly database: Database,
+    private readonly database: JobDatabase,
     private readonly clock: Clock,
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -39,12 +41,17 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
 
   async work(orgId: string): Promise<number | undefined> {
     const { log, clock, rulesVersion } = this;
-    const setup = { log, clock, rulesVersion, retryMs: this.config.intervals.retryMs };
+    // Asking costs a fraction of a job, and the answer is mostly no.
+    let needsCheck = false;
+    const afterWrite = async (tenant: Tenant): Promise<boolean> =>
+      (needsCheck = await hasUncheckedRules(tenant, clock.now()));
+    const setup = { log, clock, rulesVersion, retryMs: this.config.intervals.retryMs, afterWrite };
     try {
-      const { worked, backlog } = await takeLedgerTurn(this.database, Number(orgId), setup);
-      if (worked) this.jobs.wake('alerts', orgId);
+      const { restated, backlog } = await takeLedgerTurn(this.database, Number(orgId), setup);
+      if (needsCheck || restated) this.jobs.wake('alerts', orgId);
       return backlog ? 0 : undefined;
     } catch (error) {
+      if (error instanceof LedgerInUse) return this.config.intervals.wakeMs;
       if (!(error instanceof OutdatedRules)) throw error;
       return this.standBack();
     }
@@ -58,7 +65,12 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
     return 0;
   }
 
-  protected waitingIds(): Promise<number[]> {
-    return this.database.acrossOrgs(orgsWithLedgerWork);
+  protected async waitingIds(): Promise<number[]> {
+    const orgIds = await this.database.acrossOrgs(orgsWithLedgerWork);
+    if (this.jobs.paceMs('ledger') > this.config.intervals.sweepMs) {
+      const near = await this.database.acrossOrgs((tx) => orgsNearThresholds(tx, orgIds));
+      for (const orgId of near) void this.jobs.hurry('ledger', orgId);
+    }
+    return orgIds;
   }
 }

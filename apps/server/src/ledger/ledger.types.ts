@@ -11,6 +11,7 @@ const RefusalCauseEnum = describedEnum<RefusalCause>('RefusalCause', 'Why teleme
   WRONG_ROLE: 'The key is not an ingest key.',
   BAD_RECORDS: 'Some records of an export were unusable. The rest were taken.',
   RATE_LIMITED: 'The key was over its request rate. A client tries again a few times, and each try counts.',
+  SUSPENDED: 'The operator had suspended the organisation.',
   TOO_MANY_NAMES: "Some records brought a member, model or source past the day's limit on new ones.",
 });
 

@@ -1,5 +1,5 @@
 import { ID, Mutation, Resolver } from '@nestjs/graphql';
-import { lockLedger, requestRestatement } from '@tokentab/ledger';
+import { lockLedger, noteMerge, requestRestatement } from '@tokentab/ledger';
 import {
   idsWithEmail,
   KeyRing,
@@ -98,8 +98,9 @@ export class MemberResolver {
       await lockLedger(tenant);
       call.warn(...(await watchingRoles(tenant, [id, intoId], () => mergeMember(tenant, id, intoId))));
       await requestRestatement(tenant, 'Two members were merged.', { memberIds: [id] });
-      const person = await memberById(tenant, intoId);
       const today = dayAt(call.now, tenant.org.timeZone);
+      await noteMerge(tenant, today);
+      const person = await memberById(tenant, intoId);
       call.warn(...severalSeats(await loadRoster(tenant, [intoId]), person, today));
       return person;
     });
@@ -122,6 +123,7 @@ export class MemberResolver {
       call.noteInAudit({ intoId });
       call.warn(...(await watchingRoles(tenant, [id, intoId], () => unmergeMember(tenant, id))));
       await requestRestatement(tenant, 'A merge was undone.', { memberIds: [id, intoId] });
+      await noteMerge(tenant, dayAt(call.now, tenant.org.timeZone));
       return memberById(tenant, id);
     });
     this.keyRing.forget();

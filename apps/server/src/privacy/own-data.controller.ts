@@ -1,5 +1,5 @@
 import { Controller, Get, type StreamableFile } from '@nestjs/common';
-import { MEMBER_PERIODS, ROLLUP_TABLES } from '@tokentab/ledger';
+import { MEMBER_MONTHS, ROLLUP_TABLES } from '@tokentab/ledger';
 import { type CallerReader, memberById, rowsAbout } from '@tokentab/orgs';
 import { type Day, periodAround, Refusal } from '@tokentab/platform';
 import { trend } from '@tokentab/reports';
@@ -10,7 +10,7 @@ import { requestPages } from '../sessions/request-pages';
 import { REQUEST_COLUMNS, TREND_COLUMNS } from '../spend/csv-columns';
 
 /** These are given as `days` and `requests`, with names in place of ids. The months say where to look. */
-const LEDGER_TABLES = ['requests', ...ROLLUP_TABLES.filter((table) => table !== MEMBER_PERIODS.MONTH.table)];
+const LEDGER_TABLES = ['requests', ...ROLLUP_TABLES.filter((table) => table !== MEMBER_MONTHS.table)];
 
 @Controller('v1/me')
 @Allow(READERS)

@@ -1,14 +1,14 @@
 import { Processor } from '@nestjs/bullmq';
 import { orgsToPurge, purgeOldRequests } from '@tokentab/ledger';
 import { deletedOrgIds, removeDeletedOrg } from '@tokentab/orgs';
-import { Clock, Database } from '@tokentab/platform';
+import { Clock, JobDatabase } from '@tokentab/platform';
 import { QueueProcessor, workerOptions } from '../jobs';
 
 /** A job removes some of an organisation's rows: all of a deleted one's, or those past its retention. */
 @Processor('purge', workerOptions(1))
 export class PurgeProcessor extends QueueProcessor {
   constructor(
-    private readonly database: Database,
+    private readonly database: JobDatabase,
     private readonly clock: Clock,
   ) {
     super();

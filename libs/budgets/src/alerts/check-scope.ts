@@ -1,3 +1,4 @@
+import type { Moved } from '@tokentab/ledger';
 import type { Org, Reader } from '@tokentab/orgs';
 import {
   type Day,
@@ -23,7 +24,7 @@ export interface Check<Sure extends keyof RuleSettings = never> {
   now: Date;
   today: Day;
   /** Whose totals moved since the last look. Undefined for a rule that is new or changed. */
-  moved?: { day: Day; memberIds: number[] }[];
+  moved?: Moved;
   /** Asks to look again in a moment, so that triggers close together make one message. False: raise them now. */
   gather(): boolean;
   /** Set where the look is only to find out what holds. It gets every trigger, raised or not, and none is raised. */

@@ -1,4 +1,4 @@
-import { changesAfter } from '@tokentab/ledger';
+import { lastChange, movedAfter } from '@tokentab/ledger';
 import { orgOf, readerOfEveryone } from '@tokentab/orgs';
 import { DELIVERY_WAITS, type DeliveryWaits } from '@tokentab/outbox';
 import {
@@ -8,12 +8,11 @@ import {
   dayAt,
   isPassingFault,
   type Log,
-  sql,
-  type Sql,
+  type Rows,
   type Tenant,
-  type Transaction,
 } from '@tokentab/platform';
 import { KINDS } from '../kinds';
+import { needsCheck } from './due';
 
 /** Every wait between a trigger and its destination. */
 export interface AlertWaits extends DeliveryWaits {
@@ -25,6 +24,11 @@ export interface AlertWaits extends DeliveryWaits {
 
 export const ALERT_WAITS: AlertWaits = { gatherMs: 1500, gatherInARunMs: 6000, ...DELIVERY_WAITS };
 
+interface Waits extends AlertWaits {
+  /** How long a rule that can wait rests after each check, since many organisations want one. */
+  crowdedMs?: number;
+}
+
 /** A check that takes no longer than this may come again at once. */
 const QUICK_MS = 250;
 /** After a slower one a rule rests for a multiple of the excess, so that checks can't crowd out the ledger. */
@@ -32,94 +36,95 @@ const REST = { urgent: 3, patient: 20 };
 const MAX_REST_MS = { urgent: 5000, patient: 300_000 };
 const REST_AFTER_FAILURE_MS = 10_000;
 const RUN_MS = 60_000;
-
-const LEDGER_KINDS = Object.entries(KINDS).flatMap(([kind, { followsLedger }]) =>
-  followsLedger ? kind : [],
-);
-
-/** Over `alert_rules r`. */
-function needsCheck(now: Date): Sql {
-  return sql`NOT paused AND (rests_until IS NULL OR rests_until <= clock_timestamp()) AND (
-    checked_change_id IS NULL OR due_at <= ${now} OR kind = ANY(${arrayOf('"RuleKind"', LEDGER_KINDS)})
-      AND checked_change_id < (SELECT max(id) FROM ledger_changes WHERE org_id = r.org_id))`;
-}
+/** A pass commits after this long, so that its alerts go out and the next organisation gets a turn. */
+const PASS_MS = 300;
 
 /**
- * Looks at each of the organisation's rules that has something new to see. One that fails holds up no other.
- * Returns when to come back, if a rule is gathering.
+ * Looks at the organisation's rules that have something new to see, in one pass on one snapshot. One that fails holds
+ * up no other. Returns when to come back, if any is left or is gathering.
  */
 export async function checkAlerts(
   { database, clock, log }: { database: Database; clock: Clock; log: Log },
   orgId: number,
-  waits: AlertWaits = ALERT_WAITS,
+  waits: Waits = ALERT_WAITS,
 ): Promise<number | undefined> {
-  const rules = await database.forOrg(
-    orgId,
-    ({ tx }) => tx.$queryRaw<{ id: number }[]>`
-      SELECT id FROM alert_rules r WHERE org_id = ${orgId} AND ${needsCheck(clock.now())} ORDER BY kind, id`,
-  );
-  const waitsMs: number[] = [];
-  for (const { id } of rules) {
-    try {
-      // On one snapshot, so that a message's figures agree with each other.
-      const waitMs = await database.forOrg(orgId, (tenant) => checkRule(tenant, id, clock.now(), waits), {
-        snapshot: true,
-      });
+  let ruleId: number | undefined;
+  const pass = async (tenant: Tenant): Promise<number | undefined> => {
+    const now = clock.now();
+    const endMs = performance.now() + PASS_MS;
+    const waitsMs: number[] = [];
+    for (const rule of await claimRules(tenant, now)) {
+      if (performance.now() > endMs && ruleId !== undefined) return 0;
+      ruleId = rule.id;
+      const waitMs = await checkRule(tenant, rule, now, waits);
       if (waitMs !== undefined) waitsMs.push(waitMs);
-    } catch (error) {
-      // Such as a rule that was edited just now. It still needs its check, so the sweep comes back to it.
-      if (isPassingFault(error)) continue;
-      log.error({ error, orgId, ruleId: id }, 'An alert rule could not be checked');
-      await database.forOrg(orgId, (tenant) => rest(tenant, id, REST_AFTER_FAILURE_MS));
     }
+    return waitsMs.length > 0 ? Math.min(...waitsMs) : undefined;
+  };
+  try {
+    return await database.forOrg(orgId, pass, { snapshot: true });
+  } catch (error) {
+    // Such as a rule that was edited just now. It still needs its check, so the sweep comes back to it.
+    if (isPassingFault(error)) return undefined;
+    const failedId = ruleId;
+    if (failedId === undefined) throw error;
+    log.error({ error, orgId, ruleId }, 'An alert rule could not be checked');
+    await database.forOrg(orgId, (tenant) => rest(tenant, failedId, REST_AFTER_FAILURE_MS));
+    return 0;
   }
-  return waitsMs.length > 0 ? Math.min(...waitsMs) : undefined;
 }
 
-/** For the sweep. */
-export async function orgsWithUncheckedRules(tx: Transaction, now: Date): Promise<number[]> {
-  const orgs = await tx.$queryRaw<{ org_id: number }[]>`
-    SELECT DISTINCT org_id FROM alert_rules r WHERE ${needsCheck(now)}`;
-  return orgs.map(({ org_id }) => org_id);
+/** Those that have waited longest come first, so that live traffic can't keep the last ones from their turn. */
+async function claimRules({ orgId, tx }: Tenant, now: Date): Promise<Rows.AlertRule[]> {
+  const urgent = Object.entries(KINDS).flatMap(([kind, { pace }]) => (pace === 'urgent' ? kind : []));
+  const claimed = await tx.$queryRaw<{ id: number }[]>`
+    SELECT id FROM alert_rules r WHERE org_id = ${orgId} AND ${needsCheck(now)}
+    ORDER BY checked_change_id NULLS FIRST, kind <> ALL(${arrayOf('"RuleKind"', urgent)}), kind, id
+    FOR NO KEY UPDATE SKIP LOCKED`;
+  if (claimed.length === 0) return [];
+  const ids = claimed.map(({ id }) => id);
+  const rules = await tx.alertRule.findMany({ where: { orgId, id: { in: ids } } });
+  return rules.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
 async function checkRule(
   tenant: Tenant,
-  id: number,
+  rule: Rows.AlertRule,
   now: Date,
-  waits: AlertWaits,
+  waits: Waits,
 ): Promise<number | undefined> {
   const { orgId, tx } = tenant;
-  const claimed = await tx.$executeRaw`
-    SELECT FROM alert_rules r WHERE org_id = ${orgId} AND id = ${id} AND ${needsCheck(now)} FOR NO KEY UPDATE SKIP LOCKED`;
-  if (claimed === 0) return undefined;
-
   const startedMs = performance.now();
-  const rule = await tx.alertRule.findUniqueOrThrow({ where: { orgId, id } });
-  const { check, followsLedger, pace } = KINDS[rule.kind];
+  const { check, headroom, followsLedger, pace } = KINDS[rule.kind];
   const org = await orgOf(tenant);
   const afterId = followsLedger ? rule.checkedChangeId : null;
-  const { lastId, days } = await changesAfter(tenant, afterId);
+  const last = await lastChange(tenant);
   let gathering = false;
-  const dueAt = await check({
+  const look = {
     reader: readerOfEveryone(tenant),
     org,
     // `checkedSettings` saw to it that the rule has its kind's settings.
     rule: rule as never,
     now,
     today: dayAt(now, org.timeZone),
-    moved: afterId === null ? undefined : days,
+    moved: afterId === null ? undefined : await movedAfter(tenant, afterId),
     gather: () => (gathering = !rule.gathering && rule.checkedChangeId !== null),
-  });
-  if (gathering) return gather(tenant, id, now, waits);
-  await tx.alertRule.updateMany({
-    where: { orgId, id },
-    data: { checkedChangeId: lastId, dueAt: dueAt ?? null, gathering },
-  });
+  };
+  const dueAt = await check(look);
+  if (gathering) return gather(tenant, rule.id, now, waits);
 
-  const excessMs = performance.now() - startedMs - QUICK_MS;
-  if (excessMs > 0 && afterId !== null)
-    await rest(tenant, id, Math.min(excessMs * REST[pace], MAX_REST_MS[pace]));
+  // On another day's run, what is past a threshold may not have been raised.
+  const room = last.day === look.today ? await headroom?.(look) : undefined;
+  await tx.$executeRaw`
+    UPDATE alert_rules SET checked_change_id = ${last.id}, due_at = ${dueAt ?? null}, gathering = false,
+      quiet_below_nanos = ${room === undefined ? null : String(last.runNanos + room)}::numeric
+    WHERE org_id = ${orgId} AND id = ${rule.id}`;
+
+  const restMs = Math.max(
+    Math.min((performance.now() - startedMs - QUICK_MS) * REST[pace], MAX_REST_MS[pace]),
+    pace === 'patient' ? (waits.crowdedMs ?? 0) : 0,
+  );
+  if (restMs > 0 && afterId !== null) await rest(tenant, rule.id, restMs);
   return undefined;
 }
 

@@ -1,5 +1,5 @@
 import { loadMerges } from '@tokentab/orgs';
-import { notFound, type Rows, type Tenant } from '@tokentab/platform';
+import { notFound, remembered, type Rows, type Tenant } from '@tokentab/platform';
 import type { BudgetFilter } from './filter';
 
 /** A member's own limit under an each-member budget. Null is no limit. */
@@ -35,9 +35,14 @@ export async function budgetById(tenant: Tenant, id: number): Promise<Budget> {
 }
 
 /** Whoever asks. What a caller may see is in `visible.ts`. */
-export async function loadBudgets({ orgId, tx }: Tenant, id?: number): Promise<Budget[]> {
-  const budgets = await tx.budget.findMany({ where: { orgId, id }, orderBy: { id: 'asc' } });
-  const where = { orgId, budgetId: { in: budgets.map((budget) => budget.id) } };
+export async function loadBudgets(tenant: Tenant, id?: number): Promise<Budget[]> {
+  const budgets = await remembered(tenant, 'budgets', () => readBudgets(tenant));
+  return budgets.filter((budget) => budget.id === (id ?? budget.id));
+}
+
+async function readBudgets({ orgId, tx }: Tenant): Promise<Budget[]> {
+  const where = { orgId };
+  const budgets = await tx.budget.findMany({ where, orderBy: { id: 'asc' } });
   const exceptions = await tx.budgetException.findMany({ where, orderBy: { memberId: 'asc' } });
   const rules = await tx.alertRule.findMany({ where: { ...where, kind: 'BUDGET_THRESHOLD' } });
   return budgets.map((budget) => ({

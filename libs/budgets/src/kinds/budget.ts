@@ -7,6 +7,7 @@ import { type Trigger, periodKey, periodsOf, unraised, unraisedUnderAnyLimit } f
 import { conditionsOf } from '../budgets/filter';
 import { type Budget, budgetById } from '../budgets/load';
 import { historyBefore } from '../budgets/forecast';
+import { headroomOf } from '../budgets/headroom';
 import { MEASURES } from '../budgets/measures';
 import { filterOf, type Standing, standingsIn, thresholdReached, withOutlook } from '../budgets/standings';
 import { costsOf } from '../payload/parts';
@@ -42,6 +43,15 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<undefin
       percent: threshold,
     })),
   }));
+}
+
+export async function roomToThreshold({
+  reader,
+  rule,
+  today,
+}: Check<'budgetId'>): Promise<bigint | undefined> {
+  const budget = await budgetById(reader, rule.budgetId);
+  return headroomOf(reader, budget, periodAround(today, budget.period));
 }
 
 export async function checkForecast(check: Check<'budgetId'>): Promise<undefined> {

@@ -1,6 +1,6 @@
 import type { Check } from '../alerts/check-scope';
 import type { RuleKind, RuleSettings } from '../rules/settings';
-import { checkForecast, checkThresholds } from './budget';
+import { checkForecast, checkThresholds, roomToThreshold } from './budget';
 import { checkDigest } from './digest';
 import { checkQuota } from './quota';
 import { checkRunaways } from './runaway';
@@ -11,6 +11,8 @@ import { checkSilence } from './silence';
 interface Kind {
   /** Raises what is new, and may say when to look again. */
   check(check: Check<keyof RuleSettings>): Promise<Date | undefined>;
+  /** The least new spend today that could give it something to raise, where that is known. */
+  headroom?(check: Check<keyof RuleSettings>): Promise<bigint | undefined>;
   /** It is checked whenever spend moves, and otherwise only when it is due. */
   followsLedger: boolean;
   /** Whether it can wait for minutes where checking it is slow. */
@@ -18,7 +20,12 @@ interface Kind {
 }
 
 export const KINDS: Record<RuleKind, Kind> = {
-  BUDGET_THRESHOLD: { check: checkThresholds, followsLedger: true, pace: 'urgent' },
+  BUDGET_THRESHOLD: {
+    check: checkThresholds,
+    headroom: roomToThreshold,
+    followsLedger: true,
+    pace: 'urgent',
+  },
   BUDGET_FORECAST: { check: checkForecast, followsLedger: true, pace: 'patient' },
   NARRATION_SHARE: { check: checkShare, followsLedger: true, pace: 'patient' },
   OVERHEAD_SHARE: { check: checkShare, followsLedger: true, pace: 'patient' },

@@ -33,6 +33,8 @@ export interface TurnSetup {
   rulesVersion: number;
   /** Before a batch that failed is tried again. */
   retryMs: number;
+  /** Runs in the write's transaction, which is cheaper than one of its own. */
+  afterWrite?(tenant: Tenant): Promise<unknown>;
 }
 
 interface Drained {
@@ -65,14 +67,19 @@ async function writeOrSplit(database: Database, orgId: number, ids: Sql, setup: 
   let weight = 0;
   let restating = false;
   try {
-    await database.forOrg(orgId, async (tenant) => {
-      ({ restating } = await enterLedger(tenant, setup.rulesVersion));
-      const batches = await claim(tenant, ids);
-      claimed = batches.map(({ id }) => id);
-      weight = batches.reduce((sum, batch) => sum + batch.weight, 0);
-      const arrivals = batches.flatMap((batch) => batch.arrivals());
-      await writeRecords(tenant, arrivals, setup.clock.now());
-    });
+    await database.forOrg(
+      orgId,
+      async (tenant) => {
+        ({ restating } = await enterLedger(tenant, setup.rulesVersion));
+        const batches = await claim(tenant, ids);
+        claimed = batches.map(({ id }) => id);
+        weight = batches.reduce((sum, batch) => sum + batch.weight, 0);
+        const arrivals = batches.flatMap((batch) => batch.arrivals());
+        await writeRecords(tenant, arrivals, setup.clock.now());
+        if (arrivals.length > 0) await setup.afterWrite?.(tenant);
+      },
+      { routine: true },
+    );
   } catch (error) {
     const isTooMuch = isOverTimeLimit(error) && claimed.length > 1;
     if ((isPassingFault(error) && !isTooMuch) || claimed.length === 0) throw error;
@@ -98,7 +105,12 @@ async function claim(
 ): Promise<{ id: number; weight: number; arrivals(): Arrival[] }[]> {
   // Two values cross the driver, not thousands of rows.
   const [claimed] = await tx.$queryRaw<{ headings: string | null; bodies: string | null }[]>`
-    WITH claimed AS (DELETE FROM inbox WHERE org_id = ${orgId} AND id = ANY(${ids}) RETURNING *)
+    WITH claimed AS (DELETE FROM inbox WHERE org_id = ${orgId} AND id = ANY(${ids}) RETURNING *),
+      live AS (SELECT max(received_at) AS at FROM claimed WHERE upload_id IS NULL),
+      seen AS (
+        UPDATE orgs SET last_export_at = (SELECT at FROM live) WHERE id = (
+          SELECT id FROM orgs WHERE id = ${orgId} AND coalesce(last_export_at, 'epoch') < (SELECT at FROM live) - interval '1 minute'
+          FOR NO KEY UPDATE SKIP LOCKED))
     SELECT json_agg(json_build_array(id, key_id, upload_id, version, ${WEIGHT}))::text AS headings,
       string_agg(records, ${BETWEEN_BATCHES}) AS bodies
     FROM claimed`;

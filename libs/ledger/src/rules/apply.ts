@@ -1,6 +1,6 @@
 import { groupedBy, sql, type Tenant } from '@tokentab/platform';
 import { PRICE_LIST, priceChanges } from '@tokentab/pricing';
-import { lockLedger } from '../lock';
+import { takeLedgerIfFree } from '../lock';
 import { ALL_TIME, requestRestatement, restateIfAny } from '../restating/request';
 import { rereadNames } from './readings';
 import { priceListOf, RULES } from './version';
@@ -16,7 +16,7 @@ export const NEWEST_RULES = sql`(SELECT max(version) FROM rule_sets)`;
  */
 export async function enterLedger(tenant: Tenant, version: number): Promise<{ restating: boolean }> {
   const { orgId, tx } = tenant;
-  await lockLedger(tenant);
+  await takeLedgerIfFree(tenant);
   const [state] = await tx.$queryRaw<{ applied: number | null; newest: number; restating: boolean }[]>`
     SELECT rules_version AS applied, ${NEWEST_RULES} AS newest,
       EXISTS (SELECT FROM restatements WHERE finished_at IS NULL AND org_id = ${orgId}) AS restating

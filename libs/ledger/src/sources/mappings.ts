@@ -1,4 +1,4 @@
-import type { Tenant } from '@tokentab/platform';
+import { jsonRows, sql, type Tenant } from '@tokentab/platform';
 import { type Category, categoryOf, type Profile, stemOf } from '@tokentab/telemetry';
 
 export interface SourceMapping {
@@ -7,7 +7,10 @@ export interface SourceMapping {
 }
 
 export function listSourceMappings({ orgId, tx }: Tenant): Promise<SourceMapping[]> {
-  return tx.sourceMapping.findMany({ where: { orgId }, orderBy: { source: 'asc' } });
+  return jsonRows(
+    tx,
+    sql`SELECT source, category FROM source_mappings WHERE org_id = ${orgId} ORDER BY source`,
+  );
 }
 
 /** A mapping speaks only where Tokentab doesn't know the source. One for the whole source wins over its stem's. */

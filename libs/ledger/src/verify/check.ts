@@ -1,7 +1,7 @@
 import { firstOpenDay, orgOf } from '@tokentab/orgs';
 import { addDays, type Day, join, momentsOf, periodAround, raw, sql, type Tenant } from '@tokentab/platform';
 import { isRestating } from '../restating/waiting';
-import { MEMBER_PERIODS, type Rollup, ROLLUPS } from '../rollups';
+import { MEMBER_MONTHS, type Rollup, ROLLUPS } from '../rollups';
 import { areOwnRules } from '../rules/version';
 import { expectedRows } from './expected';
 import { checkSample } from './sample';
@@ -63,11 +63,10 @@ export async function checkRollups(tenant: Tenant, from?: Day): Promise<RollupCh
     }
     check.checkedDays++;
     const next = await firstDayWithData(tenant, addDays(day, 1));
-    for (const rollup of Object.values(MEMBER_PERIODS)) {
-      const { from: first, to: last } = periodAround(day, rollup.period);
-      if (next && next <= last) continue;
-      const rows = await countWrongRows(tenant, rollup, first);
-      if (rows > 0) check.mismatches.push({ day, rollup: rollup.table, rows });
+    const month = periodAround(day, 'MONTH');
+    if (!next || next > month.to) {
+      const rows = await countWrongRows(tenant, MEMBER_MONTHS, month.from);
+      if (rows > 0) check.mismatches.push({ day, rollup: MEMBER_MONTHS.table, rows });
     }
     day = next;
     if (performance.now() > deadline) break;
@@ -80,18 +79,16 @@ async function firstDayWithData({ orgId, tx }: Tenant, from: Day): Promise<Day |
   const inRollups = ROLLUPS.map(
     ({ table }) => sql`(SELECT min(day) FROM ${raw(table)} WHERE org_id = ${orgId} AND day >= ${from}::date)`,
   );
-  // A month or a year whose rows have no days under them.
-  const strays = Object.values(MEMBER_PERIODS).map(
-    ({ table, period }) => sql`(
-    SELECT min(first)::date FROM generate_series(${periodAround(from, period).from}::timestamp,
-      (SELECT max(day) FROM ${raw(table)} WHERE org_id = ${orgId}), ${`1 ${period}`}::interval) first
+  // A month whose rows have no days under them.
+  const stray = sql`(
+    SELECT min(first)::date FROM generate_series(${periodAround(from, 'MONTH').from}::timestamp,
+      (SELECT max(day) FROM member_months WHERE org_id = ${orgId}), '1 month') first
     WHERE first >= ${from}::date
-      AND (SELECT true FROM ${raw(table)} WHERE org_id = ${orgId} AND day = first::date LIMIT 1)
+      AND (SELECT true FROM member_months WHERE org_id = ${orgId} AND day = first::date LIMIT 1)
       AND (SELECT true FROM member_days WHERE org_id = ${orgId}
-        AND day >= first::date AND day < (first + ${`1 ${period}`}::interval)::date LIMIT 1) IS NULL)`,
-  );
+        AND day >= first::date AND day < (first + '1 month')::date LIMIT 1) IS NULL)`;
   const [first] = await tx.$queryRaw<{ day: Day | null }[]>`
-    SELECT least(${join([...inRollups, ...strays])}, (
+    SELECT least(${join([...inRollups, stray])}, (
       SELECT day FROM requests
       WHERE org_id = ${orgId} AND at >= ${from}::date - interval '14 hours' AND day >= ${from}::date
       ORDER BY at LIMIT 1))::text AS day`;

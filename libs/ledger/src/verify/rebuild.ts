@@ -1,10 +1,11 @@
-import { firstOpenDay, orgOf } from '@tokentab/orgs';
-import { type Day, periodAround, raw, Refusal, type Tenant } from '@tokentab/platform';
+import { firstOpenDay, NONE, orgOf } from '@tokentab/orgs';
+import { type Day, periodAround, raw, Refusal, sql, type Tenant } from '@tokentab/platform';
+import { noting } from '../changes';
 import { lockLedger } from '../lock';
-import { MEMBER_PERIODS, type Rollup, ROLLUPS } from '../rollups';
+import { MEMBER_MONTHS, type Rollup, ROLLUPS } from '../rollups';
 import { expectedRows } from './expected';
 
-/** Sums one day's rollups anew from its requests, and its month's and year's from the days. */
+/** Sums one day's rollups anew from its requests, and its month's from the days. */
 export async function rebuildRollups(tenant: Tenant, day: Day): Promise<void> {
   const { orgId, tx } = tenant;
   await lockLedger(tenant);
@@ -13,13 +14,12 @@ export async function rebuildRollups(tenant: Tenant, day: Day): Promise<void> {
     throw new Refusal('CONFLICT', `${day} is sealed: its requests were purged, and only its rollups remain.`);
   }
   for (const rollup of ROLLUPS) await replaceRows(tenant, rollup, day);
-  for (const rollup of Object.values(MEMBER_PERIODS))
-    await replaceRows(tenant, rollup, periodAround(day, rollup.period).from);
-  // A total that was too low may have kept an alert back.
-  await tx.$executeRaw`
-    INSERT INTO ledger_changes (org_id, day, member_ids)
-    SELECT org_id, day, array_agg(DISTINCT member_id) FROM member_days
-    WHERE org_id = ${orgId} AND day = ${day}::date GROUP BY org_id, day`;
+  await replaceRows(tenant, MEMBER_MONTHS, periodAround(day, 'MONTH').from);
+  // A total that was wrong may have kept an alert back, or been booked.
+  const moves = sql`(
+    SELECT day, member_id, cost_nanos FROM member_days WHERE org_id = ${orgId} AND day = ${day}::date
+    UNION ALL SELECT ${day}::date, ${NONE}::int, 0) moves`;
+  await tx.$executeRaw`WITH ${noting(orgId, moves)} SELECT`;
 }
 
 async function replaceRows({ orgId, tx }: Tenant, rollup: Rollup, day: Day): Promise<void> {

@@ -86,6 +86,7 @@ async function count(tenant: Tenant, rows: NewRequest[]): Promise<void> {
         SELECT ${tenant.orgId}::int, to_timestamp(at_ms / 1000::float8), ${namesOf(columns)} FROM fresh
         RETURNING *),
       delta AS (SELECT 1 AS sign, * FROM stored)`,
+    { onlyAdds: true },
   );
 }
 

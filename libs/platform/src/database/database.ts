@@ -4,6 +4,7 @@ import { Refusal } from '../errors';
 import { type Prisma, PrismaClient } from '../generated/client';
 import type { Log } from '../log';
 import { Semaphores } from '../semaphores';
+import { Connection } from './connection';
 import { openPool } from './pool';
 import { markAsSnapshot } from './remember';
 
@@ -18,12 +19,13 @@ export interface Tenant {
 interface Options {
   /** Every read sees the same moment, so that the parts of a report add up. */
   snapshot?: boolean;
+  /** For work that is done over and over, with few statements that differ: they are planned once for each connection. */
+  routine?: boolean;
 }
 
 const TRANSACTION = { maxWait: 15_000, timeout: 120_000 };
-const POOL_SIZE = 12;
 /** Of reads, and as many of writes, so that one organisation never holds the whole pool. */
-const CONNECTIONS_PER_ORG = 4;
+const CONNECTIONS_PER_ORG = 3;
 /** A client gives up after about eight seconds, and needs time for a second try. */
 const URGENT = { size: 5, waitMs: 2000, silenceMs: 4000 };
 
@@ -45,11 +47,13 @@ export class Database {
     role: string,
     log: Log,
     private readonly statementMs = 30_000,
+    poolSize = 10,
   ) {
     this.pool = openPool(
       url,
-      { size: POOL_SIZE, waitMs: TRANSACTION.maxWait, silenceMs: statementMs + 5000 },
+      { size: poolSize, waitMs: TRANSACTION.maxWait, silenceMs: statementMs + 5000 },
       log,
+      Connection,
     );
     this.urgentPool = openPool(url, URGENT, log);
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.pool), errorFormat: 'minimal' });
@@ -102,22 +106,31 @@ export class Database {
     orgId: string,
     scope: 'org' | 'service',
     work: (tx: Transaction) => Promise<T>,
-    { snapshot }: Options,
+    { snapshot, routine = false }: Options,
   ): Promise<T> {
     // One message, since round trips are much of a short report's time.
     const opening = [
       `BEGIN ISOLATION LEVEL ${snapshot ? 'REPEATABLE READ' : 'READ COMMITTED'}`,
       `SET LOCAL tokentab.org = ${pg.escapeLiteral(orgId)}; SET LOCAL tokentab.scope = '${scope}'`,
       this.localSettings,
+      // Or a plan that was made while a table was small would go on reading all of it.
+      ...(routine ? ['SET LOCAL enable_seqscan = off'] : []),
     ];
     return this.prisma.$transaction(
-      async (tx) => {
-        await tx.$executeRawUnsafe(opening.join(';'));
+      async (prismas) => {
+        const tx = await Connection.open(prismas, opening.join(';'), routine);
         if (snapshot) markAsSnapshot(tx);
         return work(tx);
       },
       { maxWait: TRANSACTION.maxWait, timeout: Math.max(TRANSACTION.timeout, 4 * this.statementMs) },
     );
+  }
+}
+
+/** The workers' own connections, so that no alert and no turn at the ledger queues behind reports. */
+export class JobDatabase extends Database {
+  constructor(url: string, role: string, log: Log, statementMs: number) {
+    super(url, role, log, statementMs, 7);
   }
 }
 
@@ -131,4 +144,9 @@ export async function enterOrg(tx: Transaction, orgId: number): Promise<Tenant> 
 /** Holds one of the organisation's named locks until the transaction ends. */
 export async function lockFor({ orgId, tx }: Tenant, name: string): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${name}), ${orgId}::int)`;
+}
+
+/** The same without waiting. False where another transaction has it. */
+export async function tryLockFor({ orgId, tx }: Tenant, name: string): Promise<boolean> {
+  return (await tx.$executeRaw`SELECT WHERE pg_try_advisory_xact_lock(hashtext(${name}), ${orgId}::int)`) > 0;
 }

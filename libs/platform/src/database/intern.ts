@@ -1,5 +1,6 @@
 import type { Tenant } from './database';
-import { arrayOf, type Columns, jsonRows, namesOf, raw, selectFrom, sql, type Sql } from './sql';
+import { jsonRows } from './json-rows';
+import { arrayOf, type Columns, namesOf, raw, selectFrom, sql, type Sql } from './sql';
 
 interface Interning<Value> {
   table: string;

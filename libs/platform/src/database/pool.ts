@@ -10,24 +10,19 @@ interface PoolLimits {
   silenceMs: number;
 }
 
-/** Prisma sends `BEGIN` by itself and waits for it. `Database` sends its own with the transaction's settings. */
-class ClientWithoutBegin extends pg.Client {
-  override query(...args: unknown[]): never {
-    const isPrismasBegin = (args[0] as pg.QueryConfig).text === 'BEGIN';
-    return (
-      isPrismasBegin ? Promise.resolve({ rowCount: 0 }) : Reflect.apply(super.query, this, args)
-    ) as never;
-  }
-}
-
 /**
  * A pool that gets over a failover. That leaves connections which neither answer nor close, and TCP takes a
  * quarter of an hour to give up on them.
  */
-export function openPool(url: string, { size, waitMs, silenceMs }: PoolLimits, log: Log): pg.Pool {
+export function openPool(
+  url: string,
+  { size, waitMs, silenceMs }: PoolLimits,
+  log: Log,
+  Client = pg.Client,
+): pg.Pool {
   const idle = new Set<Socket>();
   const pool = new pg.Pool({
-    Client: ClientWithoutBegin,
+    Client,
     connectionString: url,
     application_name: 'tokentab',
     min: 1,

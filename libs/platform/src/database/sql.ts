@@ -29,12 +29,15 @@ function quoted(cell: Cell): Cell {
   return `"${cell.includes('"') || cell.includes('\\') ? cell.replace(/["\\]/g, '\\$&') : cell}"`;
 }
 
+/** Up to this many, a statement's text doesn't depend on its rows, so that it can be prepared. */
+const FEW_ROWS = 500;
+
 /** The rows as a `SELECT`, with one parameter a column however many rows there are. */
 export function selectFrom<Row>(rows: readonly Row[], columns: Columns<Row>): Sql {
   const outputs = Object.entries(columns).map(([name, [type, value]], index) => {
     const cells = rows.map(value);
     // Many columns, such as the day, are the same all through a batch. The first stays whole, to give the length.
-    return index > 0 && cells.every((cell) => cell === cells[0])
+    return index > 0 && rows.length > FEW_ROWS && cells.every((cell) => cell === cells[0])
       ? sql`(${arrayOf(type, cells.slice(0, 1))})[1] AS ${raw(name)}`
       : sql`unnest(${arrayOf(type, cells)}) AS ${raw(name)}`;
   });
@@ -51,13 +54,6 @@ export function allOf(conditions: (Sql | false | undefined | null)[]): Sql {
     [sql`true`, ...conditions.filter((condition): condition is Sql => Boolean(condition))],
     ' AND ',
   );
-}
-
-/** For large results: one JSON value crosses the driver, where Prisma would convert every cell. */
-export async function jsonRows<Row>(tx: Prisma.TransactionClient, query: Sql): Promise<Row[]> {
-  const [result] = await tx.$queryRaw<{ rows: string | null }[]>`
-    SELECT json_agg(found)::text AS rows FROM (${query}) found`;
-  return JSON.parse(result?.rows ?? '[]') as Row[];
 }
 
 /** The query gives an id and a text. Two arrays are quicker to build and to parse than as many JSON rows. */

@@ -1,0 +1,42 @@
+import { lastChangeOf } from '@tokentab/ledger';
+import { arrayOf, sql, type Sql, type Tenant, type Transaction } from '@tokentab/platform';
+import { KINDS } from '../kinds';
+
+/** A budget with less than this left to a threshold doesn't wait its turn. */
+const NEAR_NANOS = 5e9;
+
+const LEDGER_KINDS = Object.entries(KINDS).flatMap(([kind, { followsLedger }]) =>
+  followsLedger ? kind : [],
+);
+
+/** Over `alert_rules r`. A budget is passed over while all that was spent since its check can't have reached a threshold. */
+export function needsCheck(now: Date): Sql {
+  return sql`NOT paused AND (rests_until IS NULL OR rests_until <= clock_timestamp()) AND (
+    checked_change_id IS NULL OR due_at <= ${now} OR kind = ANY(${arrayOf('"RuleKind"', LEDGER_KINDS)}) AND (
+      SELECT checked_change_id < id AND (run_after_id <= checked_change_id AND run_nanos < quiet_below_nanos) IS NOT TRUE
+      FROM (${lastChangeOf(sql`r.org_id`)}) last))`;
+}
+
+export async function hasUncheckedRules({ orgId, tx }: Tenant, now: Date): Promise<boolean> {
+  return (
+    (await tx.$executeRaw`SELECT FROM alert_rules r WHERE org_id = ${orgId} AND ${needsCheck(now)} LIMIT 1`) >
+    0
+  );
+}
+
+/** For the sweep. */
+export async function orgsWithUncheckedRules(tx: Transaction, now: Date): Promise<number[]> {
+  const orgs = await tx.$queryRaw<{ org_id: number }[]>`
+    SELECT DISTINCT org_id FROM alert_rules r WHERE ${needsCheck(now)}`;
+  return orgs.map(({ org_id }) => org_id);
+}
+
+/** Those of some organisations in which a little more spend may pass a threshold. */
+export async function orgsNearThresholds(tx: Transaction, orgIds: number[]): Promise<number[]> {
+  const orgs = await tx.$queryRaw<{ org_id: number }[]>`
+    SELECT DISTINCT org_id FROM alert_rules r
+    WHERE org_id = ANY(${arrayOf('int', orgIds)}) AND kind = 'BUDGET_THRESHOLD' AND NOT paused AND (
+      quiet_below_nanos - (SELECT coalesce(run_nanos, 0) FROM (${lastChangeOf(sql`r.org_id`)}) last) >= ${NEAR_NANOS}::float8
+    ) IS FALSE`;
+  return orgs.map(({ org_id }) => org_id);
+}
