@@ -4,10 +4,9 @@ import { readExport } from '@tokentab/telemetry';
 import { logs, type OrgClient, spending, toProtobuf } from '@tokentab/testing';
 import { Random } from './random';
 
-const REQUESTS_PER_SESSION = 50;
-
 interface Filling {
   requests: number;
+  perSession?: number;
   /** The numbers of the first and the last. */
   members: [number, number];
   from: string;
@@ -19,14 +18,15 @@ interface Filling {
 export async function fillInbox(
   database: Database,
   org: OrgClient,
-  { requests: count, members, from, days, seed }: Filling,
+  { requests: count, perSession = 50, members, from, days, seed }: Filling,
 ): Promise<number> {
   const inbox = new Inbox(database, () => undefined);
   const { keys } = await org.org('keys { id }');
   const origin = { orgId: Number(org.id), keyId: Number(keys[1].id) };
   const random = new Random(seed);
+  const commits: Promise<unknown>[] = [];
   let listCents = 0;
-  for (let first = 0; first < count; first += REQUESTS_PER_SESSION) {
+  for (let first = 0; first < count; first += perSession) {
     const developer = random.between(...members);
     const session = {
       'user.id': `installation-${developer}`,
@@ -34,7 +34,7 @@ export async function fillInbox(
       'session.id': random.uuid(),
     };
     const startMs = Date.parse(from) + Math.floor((first / count) * (days - 0.1) * DAY_MS);
-    const requests = Array.from({ length: Math.min(REQUESTS_PER_SESSION, count - first) }, (_, index) => {
+    const requests = Array.from({ length: Math.min(perSession, count - first) }, (_, index) => {
       const cents = 2 * random.between(1, 10);
       listCents += cents;
       const query_source = random.pick([
@@ -44,7 +44,11 @@ export async function fillInbox(
       ]);
       return spending(cents / 100, { ...session, query_source }, startMs + index * 10_000);
     });
-    await inbox.accept(origin, readExport(toProtobuf(logs(requests)), 'protobuf', Date.now()).records);
+    commits.push(
+      inbox.accept(origin, readExport(toProtobuf(logs(requests)), 'protobuf', Date.now()).records),
+    );
+    if (commits.length * perSession >= 1000) await Promise.all(commits.splice(0));
   }
+  await Promise.all(commits);
   return listCents;
 }

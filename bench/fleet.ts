@@ -1,4 +1,4 @@
-import { type Attributes, event, logs, toProtobuf } from '@tokentab/testing';
+import { type Attributes, costMetric, event, logs, toProtobuf } from '@tokentab/testing';
 import { Random } from './random';
 
 /** In about the proportions of a captured session with two background agents. */
@@ -97,6 +97,20 @@ export class Fleet {
     });
     this.records += records.length;
     return logs(records, { 'host.arch': 'amd64', 'os.type': 'linux', 'os.version': '6.12.0' });
+  }
+
+  /** The cost metric of the developer who exported last, over the minute before. */
+  lastMetrics(): object {
+    const { identity, model } = this.developers[(this.exports - 1) % this.developers.length] as Developer;
+    const at = this.startMs + Math.floor((this.exports * EXPORT_INTERVAL_MS) / this.developers.length);
+    return costMetric(
+      ['main', 'subagent', 'auxiliary'].map((query_source) => ({
+        dollars: this.random.between(1, 40) / 100,
+        start: at - 60_000,
+        at,
+        attributes: { ...identity, model, query_source },
+      })),
+    );
   }
 
   /** The next exports, as protobuf. */

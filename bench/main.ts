@@ -2,11 +2,14 @@
 import { cpus } from 'node:os';
 import { benchAccept } from './accept';
 import { benchAlerts } from './alerts';
+import { benchClosed, benchDownload } from './books';
 import { benchCapacity } from './capacity';
+import { benchCompany } from './company';
 import { benchDecode } from './decode';
 import { benchHistory } from './history';
 import { benchLimits } from './limits';
 import { benchMerge } from './merge';
+import { benchNeighbour } from './neighbour';
 import { benchNewcomer } from './newcomer';
 import { benchOverview } from './overview';
 import { benchMillion, benchReports } from './reports';
@@ -18,7 +21,11 @@ const BENCHMARKS: Record<string, [title: string, run: () => Promise<void>]> = {
   decode: ['Decoding protobuf', benchDecode],
   accept: ['Accepting an export', benchAccept],
   write: ["A worker's write", benchWrite],
-  capacity: ['The highest steady rate', benchCapacity],
+  company: ['The highest steady rate of a working day', benchCompany],
+  capacity: ['Bare exports, for one organisation and for 500', benchCapacity],
+  neighbour: ['Beside an organisation of 50,000 seats', benchNeighbour],
+  closed: ['A statement after closed months', benchClosed],
+  download: ['Requests as CSV', benchDownload],
   upload: ['Uploading a file', benchUpload],
   limits: ['Past each limit, with a capped heap', benchLimits],
   alerts: ['From an export to Slack', benchAlerts],

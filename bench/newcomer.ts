@@ -1,8 +1,10 @@
 import { createKey } from '@tokentab/orgs';
 import { addDays, dayFromDate } from '@tokentab/platform';
 import { Client } from '@tokentab/testing';
-import { race } from './measure';
+import { fillInbox } from './fill-inbox';
+import { metered, race, scaled } from './measure';
 import { verdict } from './report';
+import { loadSeats } from './seats';
 import { Stage } from './stage';
 
 const today = dayFromDate(new Date());
@@ -40,7 +42,34 @@ export function benchNewcomer(): Promise<void> {
       );
       verdict(`${name}, from ${ms.known.toFixed(1)} ms`, ms.newcomer / ms.known, '×', { atMost: 2 });
     }
+    await newcomersWrites(stage, url);
   });
+}
+
+/** Each newcomer comes after a large organisation was counted, and its work should cost the same for each person. */
+async function newcomersWrites(stage: Stage, url: string): Promise<void> {
+  const seconds = async (people: number): Promise<Record<'roster' | 'telemetry', number>> => {
+    const org = await stage.org(url);
+    const timed = async (work: () => Promise<unknown>): Promise<number> =>
+      (await metered({ s: () => performance.now() / 1000 }, () => work().then(() => org.settled(600_000)))).s;
+    const filling = { requests: 2 * people, perSession: 2, from: addDays(today, -9), days: 9, seed: 1 };
+    return {
+      roster: await timed(() => loadSeats(org, people, '2026-01-01')),
+      telemetry: await timed(() =>
+        stage.withDatabase((database) => fillInbox(database, org, { ...filling, members: [0, 2 * people] })),
+      ),
+    };
+  };
+  await seconds(scaled(50_000));
+  await stage.query('ANALYZE');
+  const [few, many] = [await seconds(scaled(3000)), await seconds(scaled(30_000))];
+  for (const name of ['roster', 'telemetry'] as const)
+    verdict(
+      `a first ${name} of ten times the people, from ${few[name].toFixed(1)} s`,
+      many[name] / few[name],
+      '×',
+      { atMost: 12 },
+    );
 }
 
 /** An admin's key to a new organisation with the demo's telemetry. */

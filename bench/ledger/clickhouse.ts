@@ -55,6 +55,12 @@ export class ClickHouse {
     this.session.query(statement);
   }
 
+  /** Has it keep a report's sums by day, as its users do for a slow dashboard. */
+  project(name: string, query: string): void {
+    this.run(`ALTER TABLE requests ADD PROJECTION ${name} (${query})`);
+    this.run(`ALTER TABLE requests MATERIALIZE PROJECTION ${name} SETTINGS mutations_sync = 2`);
+  }
+
   rows(query: string): unknown[][] {
     return (JSON.parse(this.session.query(query, 'JSONCompact')) as { data: unknown[][] }).data;
   }

@@ -1,9 +1,6 @@
-import { readerOfEveryone } from '@tokentab/orgs';
-import { type Database, type DayRange, momentsOf, type Tenant } from '@tokentab/platform';
+import { momentsOf } from '@tokentab/platform';
 import { parseUsd } from '@tokentab/pricing';
-import { crossBreakdown, partsFor } from '@tokentab/reports';
 import type { Json } from '@tokentab/testing';
-import type { Way } from './against-clickhouse';
 import type { Question } from './questions';
 import { TIME_ZONE } from './seed';
 
@@ -26,29 +23,5 @@ export function memberBySource(top: number): Question {
             AND Timestamp >= ${since.getTime() / 1000} AND Timestamp < ${before.getTime() / 1000}
           GROUP BY member, source) ORDER BY cost DESC LIMIT ${top}`;
     },
-  };
-}
-
-/** All of its rows from the function behind that field, in this process, as ClickHouse's are. */
-export function memberBySourceInProcess(database: Database, orgId: number): Way {
-  const parts = partsFor(['requests', 'reportedCost']);
-  const ask = async (tenant: Tenant, range: DayRange): Promise<unknown[][]> => {
-    const { rows } = await crossBreakdown(
-      readerOfEveryone(tenant),
-      range,
-      ['MEMBER', 'SOURCE'],
-      Infinity,
-      parts,
-    );
-    return rows.map(({ first, second, spend }) => [
-      `${first.label} ${second.label}`,
-      spend.requests,
-      spend.reportedCost,
-    ]);
-  };
-  return {
-    name: 'in this process',
-    ask: (range) => database.forOrg(orgId, (tenant) => ask(tenant, range), { snapshot: true }),
-    rowsOf: (rows) => rows,
   };
 }

@@ -12,6 +12,8 @@ export interface Question {
   /** Our answer as ClickHouse's rows: labels, whole numbers and ratios. */
   rowsOf(report: Json): unknown[][];
   sql(range: DayRange): string;
+  /** The sums from which ClickHouse can answer that. */
+  projection?: string;
 }
 
 /** With node:http, since fetch's own work would show in a short report's time. */
@@ -32,7 +34,18 @@ const within = ({ from, to }: DayRange): string => `day BETWEEN '${from}' AND '$
 const NARRATION = "category = 'NARRATION' AND in_shares";
 const shareOf = (amount: string): string => `sumIf(${amount}, ${NARRATION}) / sumIf(${amount}, in_shares)`;
 
+const sumsOf = (columns: string[]): string[] =>
+  columns.flatMap((column) => [`sumIf(${column}, ${NARRATION})`, `sumIf(${column}, in_shares)`]);
+const TOKENS = ['input', 'output', 'cache_read', 'cache_write', 'cache_write_1h'].map(
+  (kind) => `${kind}_tokens`,
+);
+const BY_BILLING = ['TOKEN', 'SUBSCRIPTION', 'UNKNOWN'].map(
+  (mode) => `sumIf(cost_nanos, billing_mode = '${mode}')`,
+);
+
 export const SHARE_TABLE: Question = {
+  projection: `SELECT day, member, count(), sum(cost_nanos), countIf(${NARRATION}), countIf(in_shares),
+    ${sumsOf(['cost_nanos', ...TOKENS])} GROUP BY day, member`,
   selection: `breakdown(by: MEMBER, top: 1000) { rows { label spend {
     requests cost narration { cost ofCost ofRequests ofTokens ofWeightedTokens ofCacheReads } } } }`,
   rowsOf: ({ breakdown }) =>
@@ -60,6 +73,7 @@ export const SHARE_TABLE: Question = {
 };
 
 export const DAILY_TREND: Question = {
+  projection: `SELECT day, count(), sum(cost_nanos), ${BY_BILLING}, ${sumsOf(['cost_nanos'])} GROUP BY day`,
   selection: `trend { start spend {
     requests cost tokenBilledCost subscriptionValue unknownBillingCost narration { cost ofCost } } }`,
   rowsOf: ({ trend }) =>
@@ -70,7 +84,7 @@ export const DAILY_TREND: Question = {
     ]),
   sql: (range) => `
     SELECT day, count(), sum(cost_nanos),
-      ${['TOKEN', 'SUBSCRIPTION', 'UNKNOWN'].map((mode) => `sumIf(cost_nanos, billing_mode = '${mode}')`)},
+      ${BY_BILLING},
       sumIf(cost_nanos, ${NARRATION}), ${shareOf('cost_nanos')}
     FROM requests WHERE ${within(range)} GROUP BY day ORDER BY day`,
 };

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { ORGS_COMMANDS } from './orgs';
 import { REPORT_COMMANDS } from './report';
 import { ROLL_OUT_COMMANDS } from './roll-out';
 import { ROSTER_COMMANDS } from './roster';
@@ -46,6 +47,7 @@ for (const command of [
   ...STATUS_LINE_COMMANDS,
   ...ROSTER_COMMANDS,
   ...VERIFY_COMMANDS,
+  ...ORGS_COMMANDS,
 ])
   program.addCommand(command);
 

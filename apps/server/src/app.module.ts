@@ -17,6 +17,7 @@ import { ExportsModule, IngestModule } from './ingest/ingest.module';
 import { JobsModule } from './jobs/jobs.module';
 import { LedgerModule, LedgerWorkerModule } from './ledger/ledger.module';
 import { NarrationModule } from './narration/narration.module';
+import { OperatorModule } from './operator/operator.module';
 import { OrgsModule } from './orgs/orgs.module';
 import { PagesModule } from './pages/pages.module';
 import { PeopleModule } from './people/people.module';
@@ -31,6 +32,7 @@ import { UploadsModule, UploadsIngestModule } from './uploads/uploads.module';
 
 export const API_FEATURES: Type[] = [
   OrgsModule,
+  OperatorModule,
   PeopleModule,
   SignInModule,
   AuditModule,

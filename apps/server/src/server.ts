@@ -100,7 +100,7 @@ export async function startServer(
 
     // Last, so that a start that fails can't use up the one showing of the keys.
     const firstOrg = await database.acrossOrgs(async (tx) => {
-      const made = await createFirstOrg(tx, machineTimeZone());
+      const made = settings.CREATE_FIRST_ORG ? await createFirstOrg(tx, machineTimeZone()) : undefined;
       return (
         made && {
           ...made,

@@ -39,7 +39,9 @@ export interface Watched {
 
 const UNFINISHED = `
   SELECT FROM alert_rules WHERE org_id = $1 AND NOT paused AND (checked_change_id IS NULL OR gathering OR due_at <= $2
-    OR kind::text !~ 'QUOTA|STOPPED|DIGEST' AND checked_change_id < (SELECT max(id) FROM ledger_changes WHERE org_id = $1))
+    OR kind::text !~ 'QUOTA|STOPPED|DIGEST' AND (
+      SELECT checked_change_id < id AND (run_after_id <= checked_change_id AND run_nanos < quiet_below_nanos) IS NOT TRUE
+      FROM ledger_changes WHERE org_id = $1 ORDER BY id DESC LIMIT 1))
   UNION ALL SELECT FROM deliveries WHERE org_id = $1 AND state = 'PENDING'`;
 
 const END_RESTS = `

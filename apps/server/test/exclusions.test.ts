@@ -38,7 +38,7 @@ test("a request that can't be true is held, shows, uses up no alert, and can be 
   });
   expect(statement.caveats).toContainEqual({ kind: 'HELD_REQUESTS' });
   expect(await findings(org)).toEqual([
-    { kind: 'HELD_REQUESTS', summary: "No figure includes 1 request that can't be true." },
+    { kind: 'HELD_REQUESTS', summary: "The figures leave out 1 request that can't be true." },
   ]);
   await org.send(logs([spending(1800)]));
   await expect.poll(() => alerts(org)).toEqual(['Budget “All” passed 100%']);

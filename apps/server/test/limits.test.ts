@@ -46,6 +46,22 @@ describe('new names', () => {
     },
   );
 
+  test('a flood turns away no priced model, known source or rostered person, and nothing under another key', async () => {
+    const org = await service.org();
+    await org.postFile('/v1/roster', 'email,team\ndev-07@example.com,Platform');
+    const madeUp = (number) => {
+      const name = `name-${number}@example.com`;
+      return spending(0, { 'user.email': name, model: name, query_source: name });
+    };
+    await org.send(logs([1, 2, 3].map(madeUp)));
+    await org.send(
+      logs([spending(1, { 'user.email': 'DEV-07@example.com', query_source: 'agent_summary' }), madeUp(4)]),
+    );
+    await (await org.newKey('INGEST')).export(logs([madeUp(5)]));
+    expect(await org.total('requests cost')).toEqual({ requests: '5', cost: '1.00' });
+    expect(await refused(org)).toEqual([{ cause: 'TOO_MANY_NAMES', count: '1' }]);
+  });
+
   test('a file stops there; another process knows the old names; and the next day has room', async () => {
     const org = await service.org();
     await org.send(naming('user.email', 1, 2, 4));

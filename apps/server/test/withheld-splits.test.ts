@@ -206,3 +206,36 @@ test('where every part has enough people, all of it shows', async () => {
   await org.mutate('updatePrivacy', { privacyMode: 'NAMED' });
   expect(inGroups).toEqual(await org.org(selection.replace('rows { total', 'rows(by: [TEAM]) { total')));
 });
+
+test("a burn-down fills none of the trend's gaps", async () => {
+  const org = await company(TEAMS, { requests: (who) => [spending(180.18, who(1), '2026-11-12T12:00:00Z')] });
+  const both = `${inReport('trend(withholdSmall: true) { spend { cost } }')}
+    budgets { status(day: "2026-11-10") { standings { days { spent cumulative } } } }`;
+  expect(givenAway(await org.org(both), [18_018])).toEqual([]);
+});
+
+test('a filter by billing mode gives no part that the total withholds', async () => {
+  const org = await company(TEAMS, {
+    everyRequest: Object.fromEntries(range(6, 10).map((n) => [n, SEAT])),
+    requests: extra(1, { 'anthropic.provider': 'vertex' }),
+  });
+  await org.mutate('updateOrg', { defaultBillingMode: 'UNKNOWN' });
+  await org.settled();
+  const of = (mode) =>
+    org.refusal(
+      `{ org { spend(filter: { from: "${NOVEMBER.from}", to: "${NOVEMBER.to}", billingModes: [${mode}] }) { total { cost } } } }`,
+    );
+  expect(await org.total('subscriptionValueOrNull unknownBillingCostOrNull', NOVEMBER)).toEqual({
+    subscriptionValueOrNull: expect.any(String),
+    unknownBillingCostOrNull: null,
+  });
+  expect([await of('SUBSCRIPTION'), await of('UNKNOWN')]).toEqual([undefined, 'GROUP_TOO_SMALL']);
+});
+
+test("every row of a statement has its cash, though one of a team's five pays none", async () => {
+  const org = await company(TEAMS, { everyRequest: { 1: SEAT } });
+  const { total, rows } = (
+    await org.org('statement(month: "2026-11") { total { cash } rows { total { cash } } }')
+  ).statement;
+  expect(amountsIn(rows).reduce((sum, cents) => sum + cents)).toBe(amountsIn(total)[0]);
+});

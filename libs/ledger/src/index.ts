@@ -12,6 +12,7 @@ export {
 } from './inbox/state';
 export { LedgerInUse, lockLedger } from './lock';
 export { NameLimits, type Screened } from './names/name-limits';
+export { orgSummaries, RECENT_DAYS } from './org-summaries';
 export { providePartitionsAhead } from './partitions';
 export { REFUSAL_CAUSES, type RefusalCause, RefusalLog } from './refusals';
 export * from './exclusions';

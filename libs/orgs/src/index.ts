@@ -27,6 +27,7 @@ export { type BillingMode, createFirstOrg, createOrg, type NewOrg, type Org, org
 export * from './visibility';
 export * from './audit';
 export * from './demo-org';
+export * from './suspension';
 export * from './privacy/delete-org';
 export * from './privacy/erase';
 export * from './privacy/mentions';

@@ -5,13 +5,13 @@ const CLEAN = `email,team,plan,monthly_fee,start,end
 dev-01@example.com,Platform,Max 5x,1200.00,2026-03-04,2026-11-25
 dev-02@example.com,"Payments, EU",Team Premium,99.50,2026-01-02,`;
 
-const read = (text, order?) =>
-  readRoster(text, order).rows.map(({ who, from, to, facts }) => ({ who, from, to, facts }));
+const read = async (text, order?) =>
+  (await readRoster(text, order)).rows.map(({ who, from, to, facts }) => ({ who, from, to, facts }));
 const dated = (first, second, third) =>
   CLEAN.replace('2026-03-04', first).replace('2026-11-25', second).replace('2026-01-02', third);
 
-test('a clean file', () => {
-  expect(read(CLEAN)).toEqual([
+test('a clean file', async () => {
+  expect(await read(CLEAN)).toEqual([
     {
       who: 'dev-01@example.com',
       from: '2026-03-04',
@@ -45,8 +45,8 @@ test.each(
     'month names': dated('4-Mar-26', '"November 25th, 2026"', '2 January 2026'),
     'times and serials': dated('2026/03/04 00:00:00', '2026-11-25T00:00:00Z', '46024'),
   }),
-)('%s gives the same rows', (_name, text) => {
-  expect(read(text)).toEqual(read(CLEAN));
+)('%s gives the same rows', async (_name, text) => {
+  expect(await read(text)).toEqual(await read(CLEAN));
 });
 
 test.each([
@@ -65,10 +65,10 @@ test.each([
   [CLEAN.replace('1200.00', '1,200.00'), 'Row 2: it has more cells than the header'],
   [CLEAN.replace('EU"', 'EU'), 'Row 3: a quotation mark is unclosed'],
   ['name,team\nx,y', 'No header with an "email" column'],
-])('refusal %#', (text, message) => {
-  expect(() => read(text)).toThrow(message);
+])('refusal %#', async (text, message) => {
+  await expect(read(text)).rejects.toThrow(message);
 });
 
-test('a million carriage returns are a million empty rows', () => {
-  expect(readRoster(`email\r${'\r'.repeat(1e6)}dev-01@example.com`).rows).toHaveLength(1);
+test('a million carriage returns are a million empty rows', async () => {
+  expect((await readRoster(`email\r${'\r'.repeat(1e6)}dev-01@example.com`)).rows).toHaveLength(1);
 });

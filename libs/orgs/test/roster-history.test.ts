@@ -7,10 +7,16 @@ import { orderedRows } from '../src/roster/rows';
 import { runsOf } from '../src/roster/timeline';
 
 /** Rows are `team,cost_center,plan,monthly_fee,start,end`, with the days of 2026 as MM-DD. */
-function load(history, rows, problems = []) {
+async function load(history, rows, problems = []) {
   const lines = rows.map((row) => `dev-01@example.com,${row.replace(/\d\d-\d\d/g, '2026-$&')}`);
   const file = ['email,team,cost_center,plan,monthly_fee,start,end', ...lines].join('\n');
-  return applyRows(history, orderedRows(readRoster(file).rows, problems));
+  return applyRows(history, orderedRows((await readRoster(file)).rows, problems));
+}
+
+async function loadEach(files) {
+  let history = historyOf([]);
+  for (const rows of files) history = await load(history, rows);
+  return history;
 }
 
 const short = (day) => (day === ALWAYS.from || day === ALWAYS.to ? '' : day.slice(5));
@@ -104,13 +110,13 @@ test.each([
     [[',,Pro,15,12-01,'], [',,Max 5x,,01-01,', ',,Pro,,12-01,']],
     { PLAN: 'MAX_5X 01-01..11-30, PRO 12-01..', MONTHLY_FEE: '90.00 01-01..11-30, 15.00 12-01..' },
   ],
-])('%s', (_name, loads, changed) => {
-  const history = [[STANDING], ...loads].reduce((so, rows) => load(so, rows), historyOf([]));
+])('%s', async (_name, loads, changed) => {
+  const history = await loadEach([[STANDING], ...loads]);
   expect(written(history)).toEqual({ ...AS_IT_STOOD, ...changed });
-  expect(written(load(history, loads.at(-1)))).toEqual(written(history));
+  expect(written(await load(history, loads.at(-1)))).toEqual(written(history));
 });
 
-test('neither the order of the rows nor a second load changes anything', () => {
+test('neither the order of the rows nor a second load changes anything', async () => {
   const cell = (...values) => fc.constantFrom('', ...values);
   const row = fc
     .tuple(
@@ -123,15 +129,19 @@ test('neither the order of the rows nor a second load changes anything', () => {
     )
     .filter(([, , , , from, to]) => !to || from < to)
     .map((cells) => cells.join());
-  fc.assert(
-    fc.property(fc.array(row, { maxLength: 4 }), fc.array(row, { maxLength: 3 }), (earlier, rows) => {
-      const stored = earlier.reduce((history, each) => load(history, [each]), historyOf([]));
-      const problems = [];
-      const once = load(stored, rows, problems);
-      fc.pre(problems.length === 0);
-      expect(written(load(stored, rows.toReversed()))).toEqual(written(once));
-      expect(written(load(once, rows))).toEqual(written(once));
-    }),
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(row, { maxLength: 4 }),
+      fc.array(row, { maxLength: 3 }),
+      async (earlier, rows) => {
+        const stored = await loadEach(earlier.map((each) => [each]));
+        const problems = [];
+        const once = await load(stored, rows, problems);
+        fc.pre(problems.length === 0);
+        expect(written(await load(stored, rows.toReversed()))).toEqual(written(once));
+        expect(written(await load(once, rows))).toEqual(written(once));
+      },
+    ),
     { seed: 1, numRuns: 500 },
   );
 });

@@ -76,6 +76,7 @@ const SETTINGS = z
     ROLES: list
       .pipe(z.array(z.enum(PROCESS_ROLES, 'must list ingest, api or worker')).min(1, 'must list a role'))
       .default([...PROCESS_ROLES]),
+    CREATE_FIRST_ORG: z.stringbool('must be true or false').default(true),
     TRUSTED_PROXIES: list.pipe(z.array(addressOrRange)).default([]),
     SHUTDOWN_DELAY_SECONDS: wholeNumber(0, 300).default(0),
     MAX_EXPORTS_PER_SECOND: limit.default(10_000),

@@ -30,3 +30,9 @@ export async function mapInSlices<Item, Result>(
   await eachInSlices(items, (item) => results.push(resultOf(item)));
   return results;
 }
+
+export function slicesOf<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

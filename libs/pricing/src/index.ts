@@ -7,5 +7,5 @@ export { divideRounded, formatUsd, NANOS_PER_CENT, nanosToCents, parseUsd } from
 export { type Plan, PLANS } from './plans';
 export { missPremiumNanos, type Price, PriceBook, type Usage } from './price-book';
 export { type PriceChange, priceChanges } from './price-changes';
-export { type ListEntry, PRICE_LIST } from './price-list';
+export { type ListEntry, listPriceAt, PRICE_LIST } from './price-list';
 export { formatRate, type Rates } from './rates';

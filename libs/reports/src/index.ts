@@ -16,6 +16,7 @@ export {
   shownCutsOfRows,
   type SpendPortion,
   type Split,
+  unlessTooFew,
   withheldOf,
 } from './privacy';
 export * from './privacy/head-count';

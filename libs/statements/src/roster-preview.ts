@@ -1,5 +1,14 @@
 import { ALWAYS, orgOf, type SeatChange } from '@tokentab/orgs';
-import { addDays, type Day, dayAt, type DayRange, sumOf, type Tenant } from '@tokentab/platform';
+import {
+  addDays,
+  type Day,
+  dayAt,
+  type DayRange,
+  eachInSlices,
+  mapInSlices,
+  sumOf,
+  type Tenant,
+} from '@tokentab/platform';
 import { divideRounded, NANOS_PER_CENT } from '@tokentab/pricing';
 import { daysOf, type Month, monthBefore } from './months';
 import { closedMonths } from './statement/frozen';
@@ -22,20 +31,27 @@ export async function previewSeatFees(
   const thisMonth = dayAt(now, (await orgOf(tenant)).timeZone).slice(0, 7);
   const nextMonth = addDays(daysOf(thisMonth).to, 1).slice(0, 7);
   const closed = (await closedMonths(tenant)).map(({ month }) => month);
-  const differenceIn = (month: Month): bigint => {
+  const differenceIn = async (month: Month): Promise<{ month: Month; difference: bigint }> => {
     const days = daysOf(month);
-    return sumOf(changes, (change) => differenceOver(change, days));
+    let difference = 0n;
+    await eachInSlices(changes, (change) => (difference += differenceOver(change, days)));
+    return { month, difference };
+  };
+  const inEach = async (months: Month[]): Promise<SeatFeePreview['months']> => {
+    const differences = [];
+    for (const month of months) differences.push(await differenceIn(month));
+    return differences;
   };
   const isBounded = ({ from, to }: DayRange): boolean => from !== ALWAYS.from && to !== ALWAYS.to;
   return {
-    changes: changes.map((change) => ({
+    changes: await mapInSlices(changes, (change) => ({
       ...change,
       difference: isBounded(change) ? differenceOver(change, change) : null,
     })),
-    months: [monthBefore(thisMonth), thisMonth, nextMonth]
-      .filter((month) => !closed.includes(month))
-      .map((month) => ({ month, difference: differenceIn(month) })),
-    closedMonths: sumOf(closed, differenceIn),
+    months: await inEach(
+      [monthBefore(thisMonth), thisMonth, nextMonth].filter((month) => !closed.includes(month)),
+    ),
+    closedMonths: sumOf(await inEach(closed), ({ difference }) => difference),
   };
 }
 
@@ -50,10 +66,10 @@ function partsUpTo(day: Day, including: boolean): number {
 }
 
 /** Prorated by calendar days as a statement does, to the cent. A fee that is not known counts as nothing there too. */
-function differenceOver({ before, after, ...change }: SeatChange, days: DayRange): bigint {
+function differenceOver(change: SeatChange, days: DayRange): bigint {
   const from = change.from > days.from ? change.from : days.from;
   const to = change.to < days.to ? change.to : days.to;
-  const monthly = (after?.monthlyFee ?? 0n) - (before?.monthlyFee ?? 0n);
+  const monthly = (change.after?.monthlyFee ?? 0n) - (change.before?.monthlyFee ?? 0n);
   if (to < from || monthly === 0n) return 0n;
   const parts = BigInt(partsUpTo(to, true) - partsUpTo(from, false));
   return divideRounded(monthly * parts, BigInt(PARTS_A_MONTH) * NANOS_PER_CENT) * NANOS_PER_CENT;

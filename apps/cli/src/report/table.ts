@@ -1,3 +1,4 @@
+import { aligned, GAP } from '../columns';
 import { dollars, thousands } from '../wording';
 import { hasShares, percent } from './wording';
 import type { Figures, Report } from './report';
@@ -6,7 +7,6 @@ const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
 const MAX_BAR_WIDTH = 24;
 const MIN_BAR_WIDTH = 8;
 const MAX_LABEL_WIDTH = 40;
-const GAP = '  ';
 
 /** The labels, then the figures aligned right, then a bar for the cost. */
 export function tableOf(report: Report, columns: number): string[] {
@@ -32,16 +32,7 @@ export function tableOf(report: Report, columns: number): string[] {
         : [label, 'withheld'],
     ),
   ];
-  const widths = (cells[0] ?? []).map((_, column) =>
-    Math.max(...cells.map((row) => row[column]?.length ?? 0)),
-  );
-  const [heading = '', ...lines] = cells.map((row) =>
-    row
-      .map((cell, column) =>
-        column === 0 ? cell.padEnd(widths[0] ?? 0) : cell.padStart(widths[column] ?? 0),
-      )
-      .join(GAP),
-  );
+  const [heading = '', ...lines] = aligned(cells);
 
   const costs = listed.map(([, spend]) => Number(spend?.cost ?? 0));
   const largest = Math.max(...costs);

@@ -1,11 +1,12 @@
 import { Global, Module } from '@nestjs/common';
-import { APP_GUARD } from '@nestjs/core';
+import { APP_GUARD, HttpAdapterHost } from '@nestjs/core';
 import { KeyRing } from '@tokentab/orgs';
 import { Clock, Database } from '@tokentab/platform';
 import { Admission } from './admission';
 import { AllowGuard } from './allow.guard';
 import { Cookies } from './cookies';
 import { RateLimits } from './rate-limits';
+import { limitSlowReaders } from './slow-readers';
 
 @Global()
 @Module({
@@ -23,4 +24,8 @@ import { RateLimits } from './rate-limits';
   ],
   exports: [Admission, AllowGuard, Cookies, KeyRing, RateLimits],
 })
-export class AccessModule {}
+export class AccessModule {
+  constructor({ httpAdapter }: HttpAdapterHost) {
+    limitSlowReaders(httpAdapter.getInstance());
+  }
+}

@@ -19,6 +19,8 @@ export class KeyRefusal extends Refusal {
   }
 }
 
+const SUSPENDED = "The service's operator has suspended this organisation.";
+
 export function secretIn(authorization: string | undefined): string {
   const secret = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
   if (!secret) throw new Refusal('UNAUTHENTICATED', 'Send a key as "Authorization: Bearer KEY".');
@@ -85,6 +87,7 @@ export class Admission {
   }
 
   private checkRoleAndRate(credential: Credential, permitted: Permitted): Credential {
+    if (credential.suspended) throw new KeyRefusal('FORBIDDEN', SUSPENDED, credential);
     if (!permitted.includes(credential.role)) {
       throw new KeyRefusal('FORBIDDEN', wrongRole(credential.role, permitted), credential);
     }

@@ -107,7 +107,8 @@ export class Call {
     await this.endSnapshot();
   }
 
-  private async endSnapshot(): Promise<void> {
+  /** Once the answer is made. A read after that opens another. */
+  async endSnapshot(): Promise<void> {
     await this.lastRead;
     this.snapshot?.end();
     this.snapshot = this.fault = undefined;

@@ -10,7 +10,7 @@ import { withSummaries } from './summaries';
 class AuditEntryType {
   @Has(() => ID, 'Its id.') id!: number;
   @Has(() => Moment, 'When it was made.') at!: Date;
-  @Has(() => String, 'The person who made it, or the name of the key.') actor!: string;
+  @Has(() => String, 'The person who made it, the name of the key, or the operator.') actor!: string;
   @Has(() => String, 'The change as a sentence, with the names that people and things have today.')
   summary!: string;
   @Has(() => String, 'The mutation or the route.') action!: string;

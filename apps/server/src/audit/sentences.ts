@@ -69,7 +69,10 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   updatePrivacy: ({ input }, name) =>
     `Changed privacy${settings({ ...input, retentionDays: input.retentionDays === 0 ? 'without limit' : input.retentionDays }, name)}`,
   deleteOrg: () => 'Deleted the organisation',
+  suspendOrg: () => 'Suspended the organisation',
+  resumeOrg: () => 'Resumed the organisation',
 
+  issueAdminKey: ({ resultId }, name) => `Created the admin ${name('key', resultId)}`,
   createKey: ({ resultId, input }, name) => `Created the ${words(input.role)} ${name('key', resultId)}`,
   updateKey: ({ id, input }, name) => `Changed the ${name('key', id)}${settings(input, name)}`,
   rotateKey: ({ id, overlapHours }, name) =>

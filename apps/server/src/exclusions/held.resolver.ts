@@ -87,6 +87,7 @@ export class HeldResolver {
 }
 
 function noted(call: Call, count: number, ids: string[] = []): number {
+  if (count === 0) call.change = undefined;
   call.noteInAudit({ count });
   const missed = new Set(ids).size - count;
   if (missed > 0) {

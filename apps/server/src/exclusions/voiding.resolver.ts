@@ -1,8 +1,15 @@
 import { ID, Mutation, ObjectType, Resolver } from '@nestjs/graphql';
 import { rearmAlerts } from '@tokentab/budgets';
-import { listVoidings, lockLedger, undoVoiding, type Voiding, voidRequests } from '@tokentab/ledger';
-import { minimumOf, type Reader } from '@tokentab/orgs';
-import { checkedName, countOf, Refusal, type Warning } from '@tokentab/platform';
+import {
+  listVoidings,
+  backlogIn,
+  lockLedger,
+  undoVoiding,
+  type Voiding,
+  voidRequests,
+} from '@tokentab/ledger';
+import { minimumOf, orgOf, type Reader } from '@tokentab/orgs';
+import { checkedName, countOf, type DayRange, momentsOf, Refusal, type Warning } from '@tokentab/platform';
 import { type Figure, isTooFew, pickRequests, WITHHELD } from '@tokentab/reports';
 import { closedMonths } from '@tokentab/statements';
 import { ADMINS, Allow, type Call, CurrentCall, OVERSEERS } from '../access';
@@ -72,6 +79,7 @@ export class VoidingResolver {
       const tried = { ...picked, id: null, reason, createdAt: null, undoneAt: null };
       checkAnswerable(reader, tried, selected);
       if (!isWithheld(reader, tried)) call.warn(...missed(picked.requests, requestIds));
+      call.warn(...(await uncounted(reader, filter, call.now)));
       const { firstDay, lastDay } = picked;
       if (firstDay && lastDay) call.warn(...(await adjusting(reader, firstDay, lastDay)));
       if (dryRun || !firstDay || !lastDay) {
@@ -122,6 +130,17 @@ function missed(found: number, requestIds?: string[]): Warning[] {
     return found > 0 ? [] : [{ code: 'UNKNOWN_NAME', message: 'No request matches.', field: 'filter' }];
   const message = `${countOf(count, 'id matches', 'ids match')} no request that the filter takes. The ids are those of spend.requests.`;
   return [{ code: 'UNKNOWN_NAME', message, field: 'requestIds' }];
+}
+
+async function uncounted(reader: Reader, days: DayRange, now: Date): Promise<Warning[]> {
+  const { waiting, live, failed } = await backlogIn(
+    reader,
+    momentsOf(days, (await orgOf(reader)).timeZone),
+    now,
+  );
+  if (waiting + live + failed === 0) return [];
+  const message = `Telemetry for these days is acknowledged and not counted yet (${countOf(waiting + live + failed, 'batch', 'batches')}). A voiding doesn't take that.`;
+  return [{ code: 'SIDE_EFFECT', message }];
 }
 
 async function adjusting(reader: Reader, firstDay: string, lastDay: string): Promise<Warning[]> {

@@ -10,6 +10,7 @@ import { Metrics } from '../health/metrics';
 import { CleanArguments } from './arguments';
 import { formatErrors } from './errors';
 import { checkCost } from './limits';
+import { sliceLongLists } from './long-lists';
 import { CACHED_QUERIES, checkExpansion, checkRepeats, checkText, MAX_QUERY_TOKENS } from './query-size';
 import { resolveSiblings } from './siblings';
 
@@ -20,7 +21,7 @@ function operationNameOf({ method, query, body }: FastifyRequest): string | unde
 function optionsOf(guard: AllowGuard, metrics: Metrics, log: Log): MercuriusDriverConfig {
   return {
     autoSchemaFile: true,
-    transformSchema: resolveSiblings,
+    transformSchema: (schema) => sliceLongLists(resolveSiblings(schema)),
     graphiql: false,
     // Without this, guards would skip every field below the root.
     fieldResolverEnhancers: ['guards'],

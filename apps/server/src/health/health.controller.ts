@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller, Get, Header, Headers, Inject, Ip, Res } from '@nestjs/common';
 import { tryInbox } from '@tokentab/ledger';
 import { Database } from '@tokentab/platform';
@@ -7,12 +8,16 @@ import { Admission, Allow, ANYONE, secretIn } from '../access';
 import { CONFIG, type Config } from '../core/config';
 import { Metrics } from './metrics';
 
+/** Each check writes a page. */
+const CHECK_EVERY_MS = 100;
+
 @Controller()
 @Allow(ANYONE)
 export class HealthController {
   isStopping = false;
   /** Anyone may ask, so those who ask at once share one connection. */
   private checking?: Promise<string>;
+  private checkedAtMs = -Infinity;
 
   constructor(
     private readonly database: Database,
@@ -46,11 +51,15 @@ export class HealthController {
 
   /** An export needs Postgres, and nothing else: with Redis away it waits in the inbox. */
   private checkDatabase(): Promise<string> {
-    return tryInbox(this.database)
+    return sleep(Math.max(0, this.checkedAtMs + CHECK_EVERY_MS - performance.now()))
+      .then(() => tryInbox(this.database))
       .then(
         () => 'ready',
         () => 'the database takes no writes',
       )
-      .finally(() => (this.checking = undefined));
+      .finally(() => {
+        this.checking = undefined;
+        this.checkedAtMs = performance.now();
+      });
   }
 }

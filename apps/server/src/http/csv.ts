@@ -1,4 +1,5 @@
 import { StreamableFile } from '@nestjs/common';
+import { giveWay, slicesOf } from '@tokentab/platform';
 import { stringify } from 'csv-stringify/sync';
 
 /** An exact amount, such as `{ decimal: '-12.50' }`. Unlike text, it stays a number in a spreadsheet. */
@@ -41,6 +42,16 @@ export function csvOf<Row>(
 
 export const attachment = (name?: string): string => (name ? `attachment; filename="${name}"` : 'attachment');
 
-export function csvFile(csv: string, name?: string): StreamableFile {
-  return new StreamableFile(Buffer.from(csv), { type: CSV_TYPE, disposition: attachment(name) });
+/** For rows that are all at hand. They are written out at once, since a slow reader would keep them in memory. */
+export async function csvFile<Row>(
+  rows: readonly Row[],
+  columns: CsvColumns<Row>,
+  { bom = false, name }: { bom?: boolean; name?: string },
+): Promise<StreamableFile> {
+  const pieces = [Buffer.from(csvOf([], columns, { bom }))];
+  for (const some of slicesOf(rows, 500)) {
+    pieces.push(Buffer.from(csvOf(some, columns, { header: false })));
+    await giveWay();
+  }
+  return new StreamableFile(Buffer.concat(pieces), { type: CSV_TYPE, disposition: attachment(name) });
 }

@@ -1,9 +1,36 @@
+import { StreamableFile } from '@nestjs/common';
+import { giveWay, slicesOf } from '@tokentab/platform';
 import { formatUsd } from '@tokentab/pricing';
 
-/** For an answer in which every bigint is nano-dollars. Each goes out as GraphQL's `Usd` does. */
-export function withDollars(answer: object): object {
-  const json = JSON.stringify(answer, (_name, value) =>
-    typeof value === 'bigint' ? formatUsd(value) : value,
+const jsonOf = (value: unknown): string =>
+  JSON.stringify(value ?? null, (_name, part: unknown) =>
+    typeof part === 'bigint' ? formatUsd(part) : part,
   );
-  return JSON.parse(json) as object;
+
+/** For an answer in which every bigint is nano-dollars. Each goes out as GraphQL's `Usd` does. */
+export async function withDollars(answer: object): Promise<StreamableFile> {
+  const pieces: Buffer[] = [];
+  for (const piece of piecesOf(answer)) {
+    pieces.push(Buffer.from(piece));
+    await giveWay();
+  }
+  return new StreamableFile(Buffer.concat(pieces), { type: 'application/json; charset=utf-8' });
+}
+
+/** A large roster's changes are tens of megabytes. */
+function* piecesOf(value: unknown): Generator<string> {
+  if (Array.isArray(value)) {
+    yield '[';
+    for (const [index, slice] of slicesOf(value, 1000).entries())
+      yield (index > 0 ? ',' : '') + jsonOf(slice).slice(1, -1);
+    yield ']';
+  } else if (value?.constructor === Object) {
+    yield '{';
+    const entries = Object.entries(value).filter(([, part]) => part !== undefined);
+    for (const [index, [name, part]] of entries.entries()) {
+      yield `${index > 0 ? ',' : ''}${jsonOf(name)}:`;
+      yield* piecesOf(part);
+    }
+    yield '}';
+  } else yield jsonOf(value);
 }

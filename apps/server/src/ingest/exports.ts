@@ -87,14 +87,14 @@ export class Exports {
       });
     return names.knowsAll(credential.orgId, records)
       ? store({ admitted: records, refused: 0 })
-      : names.screen(credential.orgId, records).then(store);
+      : names.screen(credential, records).then(store);
   }
 
   /** Counts a refusal where its key is known. Any fault of ours is "unavailable": clients retry nothing else. */
   async refuse(error: unknown, credential?: Credential): Promise<Failure> {
     const failure = failureOf(error, this.log);
     const origin = error instanceof KeyRefusal ? error.credential : credential;
-    const cause = REFUSAL_CAUSES[failure.code];
+    const cause = origin?.suspended ? 'SUSPENDED' : REFUSAL_CAUSES[failure.code];
     this.metrics.refusedExports.inc({ cause: cause ? (origin ? cause : 'UNKNOWN_KEY') : 'UNAVAILABLE' });
     if (origin && cause) await this.refusals.note(origin, cause, failure.message);
     return failure.code === 'INTERNAL' ? { ...failure, code: 'UNAVAILABLE' } : failure;

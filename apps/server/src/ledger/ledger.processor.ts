@@ -15,7 +15,7 @@ import { LOG } from '../core/config';
 import { QueueProcessor, type Schedule, workerOptions } from '../jobs';
 
 /** A job is one organisation's turn at its ledger. */
-@Processor('ledger', workerOptions(3))
+@Processor('ledger', workerOptions(4))
 export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
   private rulesVersion = 0;
 

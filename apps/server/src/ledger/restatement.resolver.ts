@@ -68,7 +68,7 @@ function shapeOf(reader: Reader, restatement: Restatement): RestatementType {
   const isWithheld = isTooFew(people ?? undefined, minimumOf(reader));
   return {
     ...restatement,
-    scope: takesAll(scope) ? 'Every request of its days' : `The requests of ${words.join(' and ')}`,
+    scope: takesAll(scope) ? 'Every request' : `The requests of ${words.join(' and ')}`,
     doneRequests: unless(isWithheld, doneRequests),
     totalRequests: unless(isWithheld, totalRequests),
     progress: finishedAt

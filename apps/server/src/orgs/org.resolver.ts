@@ -1,28 +1,16 @@
 import { Mutation, Query, Resolver } from '@nestjs/graphql';
 import { lockLedger, requestRestatement } from '@tokentab/ledger';
-import { createOrg, updateOrg } from '@tokentab/orgs';
-import { Database } from '@tokentab/platform';
+import { updateOrg } from '@tokentab/orgs';
 import { ADMINS, Allow, type Call, CurrentCall, READERS } from '../access';
 import { Arg } from '../graphql/fields';
-import { CreateOrgInput, NewOrgType, OrgType, UpdateOrgInput } from './org.types';
+import { OrgType, UpdateOrgInput } from './org.types';
 
 @Resolver()
 export class OrgResolver {
-  constructor(private readonly database: Database) {}
-
   @Query(() => OrgType, { description: 'The organisation that the credential belongs to.' })
   @Allow(READERS)
   org(@CurrentCall() call: Call): Promise<OrgType> {
     return call.read(async ({ org }) => org);
-  }
-
-  @Mutation(() => NewOrgType, { description: 'Needs the operator token.' })
-  @Allow(['OPERATOR'])
-  async createOrg(
-    @Arg('input', () => CreateOrgInput, 'The organisation.') input: CreateOrgInput,
-  ): Promise<NewOrgType> {
-    const { org, ...keys } = await this.database.acrossOrgs((tx) => createOrg(tx, input));
-    return { id: org.id, ...keys };
   }
 
   @Mutation(() => OrgType, { description: 'A new time zone or default billing mode applies to history too.' })

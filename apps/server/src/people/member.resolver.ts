@@ -10,6 +10,7 @@ import {
   mergeMember,
   nameMember,
   severalSeats,
+  underSeat,
   unmergeMember,
   watchingRoles,
 } from '@tokentab/orgs';
@@ -101,7 +102,11 @@ export class MemberResolver {
       const today = dayAt(call.now, tenant.org.timeZone);
       await noteMerge(tenant, today);
       const person = await memberById(tenant, intoId);
-      call.warn(...severalSeats(await loadRoster(tenant, [intoId]), person, today));
+      const roster = await loadRoster(tenant, [intoId]);
+      call.warn(
+        ...severalSeats(roster, person, today),
+        ...underSeat(roster, await memberById(tenant, id), person),
+      );
       return person;
     });
     this.keyRing.forget();

@@ -1,6 +1,6 @@
 import { changeRoster, type RosterOptions } from '@tokentab/ledger';
 import type { RosterRow } from '@tokentab/orgs';
-import type { Tenant, Warning } from '@tokentab/platform';
+import { mapInSlices, type Tenant, type Warning } from '@tokentab/platform';
 import { previewSeatFees } from '@tokentab/statements';
 import type { RosterOutcomeType } from './roster-outcome.types';
 import { openEnded } from './roster-shapes';
@@ -18,7 +18,7 @@ export async function outcomeOfRows(
     dryRun: options.dryRun,
     people,
     newMembers,
-    changes: changes.map(({ member, fact, before, after, ...days }) => ({
+    changes: await mapInSlices(changes, ({ member, fact, before, after, ...days }) => ({
       member,
       fact,
       ...openEnded(days),
@@ -27,7 +27,7 @@ export async function outcomeOfRows(
     })),
     seatFees: {
       ...seatFees,
-      changes: seatFees.changes.map((change) => ({ ...change, ...openEnded(change) })),
+      changes: await mapInSlices(seatFees.changes, (change) => ({ ...change, ...openEnded(change) })),
     },
     warnings,
   };

@@ -27,7 +27,7 @@ export class RosterController {
   async load(@CurrentCall() call: Call, @Req() request: FastifyRequest): Promise<object> {
     const file = await fileIn(request, MAX_BYTES);
     const { dateOrder, encoding, ...options } = checkedQuery(request.query, OPTIONS);
-    const { rows, ignoredColumns } = readRoster(textOf(file, { encoding }), dateOrder);
+    const { rows, ignoredColumns } = await readRoster(textOf(file, { encoding }), dateOrder);
     return call.write(async (tenant) => {
       const outcome = await outcomeOfRows(tenant, rows, options, call.now);
       const { people, newMembers, changes } = outcome;

@@ -12,7 +12,7 @@ import {
 } from '@tokentab/reports';
 import type { FastifyReply } from 'fastify';
 import { Allow, type Call, CurrentCall, READERS } from '../access';
-import { csvFile, csvOf } from '../http/csv';
+import { csvFile } from '../http/csv';
 import { Downloads, type Pages, ROWS_AT_ONCE } from '../http/download';
 import { checkedQuery, flag, oneOf } from '../http/query';
 import { idFrom } from '../ids';
@@ -55,7 +55,7 @@ export class SessionController {
     const { bom } = checkedQuery(query, { bom: flag });
     const session = await sessionById(call, id);
     const agents = await call.readApart((reader) => agentsOf(reader, session));
-    return csvFile(csvOf(agents, AGENT_COLUMNS, { bom }));
+    return csvFile(agents, AGENT_COLUMNS, { bom });
   }
 
   @Get('sessions/:id/requests.csv')

@@ -4,7 +4,7 @@ import { Refusal } from '@tokentab/platform';
 import { breakdown, daysBefore, sideBySide, SMALL_GROUPS, trend } from '@tokentab/reports';
 import type { FastifyReply } from 'fastify';
 import { Allow, type Call, CurrentCall, READERS } from '../access';
-import { csvFile, csvOf } from '../http/csv';
+import { csvFile } from '../http/csv';
 import { day, listOf, oneOf, text } from '../http/query';
 import { BREAKDOWN_COLUMNS, OVERVIEW_COLUMNS, TREND_COLUMNS } from './csv-columns';
 import { reportRequest } from './report-request';
@@ -24,7 +24,7 @@ export class ReportsController {
     const { rows, other } = await call.readApart((reader) => breakdown(reader, filter, by, Infinity));
     const found = rows.filter(({ label }) => label.toLowerCase().includes(search));
     const listed = other.requests === 0n ? found : [...found, { ...SMALL_GROUPS, spend: other }];
-    return csvFile(csvOf(listed, BREAKDOWN_COLUMNS, { bom }));
+    return csvFile(listed, BREAKDOWN_COLUMNS, { bom });
   }
 
   @Get('overview.csv')
@@ -41,7 +41,7 @@ export class ReportsController {
       throw new Refusal('BAD_USER_INPUT', 'Give both againstFrom and againstTo, or neither.');
     const against = againstFrom && againstTo ? { from: againstFrom, to: againstTo } : daysBefore(filter);
     const rows = await call.readApart((reader) => sideBySide(reader, filter, against, by));
-    return csvFile(csvOf(rows, OVERVIEW_COLUMNS, { bom }));
+    return csvFile(rows, OVERVIEW_COLUMNS, { bom });
   }
 
   @Get('trend.csv')
@@ -53,6 +53,6 @@ export class ReportsController {
       interval: oneOf(['DAY', 'WEEK', 'MONTH']).default('DAY'),
     });
     const points = await call.readApart((reader) => trend(reader, filter, interval));
-    return csvFile(csvOf(points, TREND_COLUMNS, { bom }));
+    return csvFile(points, TREND_COLUMNS, { bom });
   }
 }

@@ -13,7 +13,7 @@ import {
   statementRows,
 } from '@tokentab/statements';
 import { Allow, type Call, CurrentCall, OVERSEERS } from '../access';
-import { type CsvColumns, csvFile, csvOf, type Decimal } from '../http/csv';
+import { type CsvColumns, csvFile, type Decimal } from '../http/csv';
 import { checkedQuery, flag, oneOf } from '../http/query';
 import { StatementWait } from './statement-wait';
 
@@ -59,12 +59,11 @@ export class StatementController {
       bom: flag,
     });
     const asked = await this.wait.for(call, month);
-    const csv = await call.readApart(async (reader) => {
+    return call.readApart(async (reader) => {
       const statement = await statementOf(reader, month, asked);
       checkWhole(month, statement.pending);
       return statementCsv(reader, statement, options);
     });
-    return csvFile(csv, `statement-${month}.csv`);
   }
 }
 
@@ -72,10 +71,13 @@ async function statementCsv(
   reader: Reader,
   statement: Disclosed,
   { by, bom }: { by?: keyof typeof GROUPINGS; bom: boolean },
-): Promise<string> {
+): Promise<StreamableFile> {
   const groupings = groupingsFor(statement, by && GROUPINGS[by]);
   // Without `by`, scripts rely on all the columns, even those that privacy leaves empty.
   const names = (by ? groupings : GROUPINGS.MEMBER).map((grouping) => NAMES[grouping]);
   const columns = Object.assign({}, ...names, AMOUNTS) as CsvColumns<StatementRow>;
-  return csvOf(await statementRows(reader, statement, groupings), columns, { bom });
+  return csvFile(await statementRows(reader, statement, groupings), columns, {
+    bom,
+    name: `statement-${statement.month}.csv`,
+  });
 }

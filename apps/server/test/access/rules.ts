@@ -12,7 +12,7 @@ const each = (callers: string, names: string): Record<string, string> =>
 
 /** Who may ask for each field. What lies below one is open to the same callers, as far as it is about their own. */
 export const FIELDS = {
-  Query: each(READERS, 'me, org'),
+  Query: { ...each(READERS, 'me, org'), orgs: 'O' },
   Org: {
     ...each(
       READERS,
@@ -34,7 +34,7 @@ export const FIELDS = {
     ),
   },
   Mutation: {
-    ...each('O', 'createOrg'),
+    ...each('O', 'createOrg, issueAdminKey, suspendOrg, resumeOrg, removeOrg'),
     ...each('M', 'reportQuota'),
     ...each(
       'A',

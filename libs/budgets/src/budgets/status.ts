@@ -1,19 +1,12 @@
 import { memberById, minimumOf, orgOf, type Reader, readerOfEveryone, selfOf, teamOf } from '@tokentab/orgs';
-import { type Day, dayAt, type DayRange, groupedBy, periodAround } from '@tokentab/platform';
-import {
-  type Figure,
-  isTooFew,
-  spendBy,
-  type SpendFilter,
-  type SpendPortion,
-  type Split,
-  unless,
-} from '@tokentab/reports';
-import { footprintsOf, maySee, peopleBehind } from '../privacy';
+import { type Day, dayAt, type DayRange, periodAround } from '@tokentab/platform';
+import { type Figure, isTooFew, unless } from '@tokentab/reports';
+import { footprintsOf, maySee } from '../privacy';
 import { checkScope } from '../scope';
 import { subjectNamer } from '../subjects';
+import { inGroups } from './burn-privacy';
 import type { Budget } from './load';
-import type { BurnDay, Outlook } from './forecast';
+import type { Outlook } from './forecast';
 import { MEASURES } from './measures';
 import { filterOf, type Standing, standingsIn, withOutlook } from './standings';
 
@@ -86,7 +79,7 @@ export async function budgetStatus(
         : null,
       days:
         visibility.kind === 'groups' && subject.kind !== 'member'
-          ? await inGroupsOf(visibility.minimum, everyone, ofGroup, split, standing.days)
+          ? await inGroups(reader, ofGroup, split, standing.days)
           : standing.days,
     });
   }
@@ -117,30 +110,4 @@ async function narrowed(
   if (budget.scope !== 'EACH_MEMBER' || memberId === undefined) return budget;
   await memberById(reader, memberId);
   return { ...budget, scope: 'MEMBER', memberId };
-}
-
-/**
- * A day on which too few people spent gets no figure, and runs on into the next until there are enough.
- * Such days at the end take the last shown day with them, since the total less that day's would give them away.
- */
-async function inGroupsOf(
-  minimum: number,
-  everyone: Reader,
-  filter: SpendFilter,
-  split: Split | undefined,
-  days: BurnDay[],
-): Promise<BurnDay[]> {
-  const byDay = groupedBy(await spendBy(everyone, filter, ['DAY', 'MEMBER']), ({ keys }) => keys[0]);
-  let unshown: SpendPortion[] = [];
-  const withheld = (day: BurnDay): BurnDay => ({ ...day, spent: null, cumulative: null });
-  let lastShown = 0;
-  const grouped = days.map((day, index) => {
-    const runsOn = unshown.length > 0;
-    unshown = unshown.concat((byDay.get(day.day) ?? []).flatMap(({ spend }) => spend.portions));
-    if (isTooFew(peopleBehind(unshown, split), minimum)) return withheld(day);
-    if (unshown.length > 0) lastShown = index;
-    unshown = [];
-    return runsOn ? { ...day, spent: null } : day;
-  });
-  return grouped.map((day, index) => (unshown.length > 0 && index >= lastShown ? withheld(day) : day));
 }

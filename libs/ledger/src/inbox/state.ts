@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { allOf, arrayOf, type Database, type Moments, type Rows, sql, type Tenant } from '@tokentab/platform';
 
 export interface InboxState {
@@ -7,9 +8,14 @@ export interface InboxState {
   setAsideBatches: number;
 }
 
-/** Throws where an export would fail too: on a standby, without rights, or behind a lock. It stores nothing. */
+/** Random, so that it stays long enough to need a page of its own. */
+const PROBE = randomBytes(5400).toString('base64');
+
+/** Throws where an export would fail too: on a standby or a full disk, without rights, or behind a lock. It keeps nothing. */
 export async function tryInbox(database: Database): Promise<void> {
-  await database.runUrgently('INSERT INTO inbox SELECT * FROM inbox WHERE false');
+  await database.runUrgently(`
+    INSERT INTO inbox (org_id, key_id, record_count, records, version, lane) VALUES (0, 0, 0, '${PROBE}', 0, 'LIVE');
+    ROLLBACK AND CHAIN`);
 }
 
 /** Of all organisations. */

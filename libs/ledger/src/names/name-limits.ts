@@ -1,6 +1,8 @@
 import { type Clock, countOf, type Database, dayFromDate, GroupCommit } from '@tokentab/platform';
 import type { UsageRecord } from '@tokentab/telemetry';
+import type { Origin } from '../inbox/inbox';
 import { type Name, type NameKind, type NamesPerDay, registerNames } from './register';
+import { vouchedFor } from './vouched';
 
 export interface Screened {
   admitted: UsageRecord[];
@@ -22,7 +24,7 @@ const REMEMBERED_BYTES = 32_000_000;
 const BYTES_PER_ENTRY = 60;
 
 /**
- * Limits the members, models and sources that an organisation adds in a day. It acts before the acknowledgement,
+ * Limits the members, models and sources that a key adds in a day. It acts before the acknowledgement,
  * so that the sender is told, and it never refuses a name that its telemetry has had before.
  */
 export class NameLimits {
@@ -47,11 +49,11 @@ export class NameLimits {
     return true;
   }
 
-  async screen(orgId: number, records: UsageRecord[]): Promise<Screened> {
+  async screen({ orgId, keyId }: Origin, records: UsageRecord[]): Promise<Screened> {
     const known = this.knownTo(orgId);
     const unknown = KINDS.flatMap((kind) =>
       [...new Set(records.map((record) => nameIn(record, kind)))].flatMap((text): Asked | [] =>
-        text === undefined || known[kind].has(text) ? [] : { kind, text },
+        text === undefined || known[kind].has(text) ? [] : { kind, text, keyId },
       ),
     );
     for (let start = 0; start < unknown.length; start += NAMES_PER_STATEMENT)
@@ -71,7 +73,7 @@ export class NameLimits {
 
   private causeOf(kind: NameKind): string {
     const limit = countOf(this.perDay[kind], `new ${kind.toLowerCase()}`);
-    return `The organisation is at its limit of ${limit} a day. Check what its clients send, or raise MAX_NEW_${kind}S_PER_DAY.`;
+    return `The key is at its limit of ${limit} a day. Check what its clients send, or raise MAX_NEW_${kind}S_PER_DAY.`;
   }
 
   private remember(orgId: number, { kind, text }: Name): void {
@@ -102,8 +104,14 @@ export class NameLimits {
 
   private async register(orgId: number, names: Asked[]): Promise<void> {
     const today = { orgId, day: dayFromDate(this.clock.now()), perDay: this.perDay };
-    for (const position of await registerNames(this.database, today, names))
-      (names[position] as Asked).refused = true;
+    const roomless = (await registerNames(this.database, today, names)).map(
+      (position) => names[position] as Asked,
+    );
+    if (roomless.length === 0) return;
+    const isVouchedFor = await this.database.forOrg(orgId, (tenant) =>
+      vouchedFor(tenant, roomless, this.clock.now()),
+    );
+    for (const name of roomless) name.refused = !isVouchedFor(name);
   }
 }
 

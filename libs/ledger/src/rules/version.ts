@@ -1,4 +1,4 @@
-import { type Database, lockFor, type Rows, type Transaction } from '@tokentab/platform';
+import { type Database, lockFor, type Rows, StartupError, type Transaction } from '@tokentab/platform';
 import { type ListEntry, PRICE_LIST, priceChanges } from '@tokentab/pricing';
 
 export const RULES = {
@@ -31,7 +31,9 @@ export function registerRules(database: Database): Promise<number> {
 export function adoptRules(database: Database): Promise<boolean> {
   return database.acrossOrgs(async (tx) => {
     const known = await lockRuleSets(tx);
-    if (known[0] && areOwnRules(known[0])) return false;
+    if (!known[0])
+      throw new StartupError('No worker has ever run on this database. Check DATABASE_URL or DATA_DIR.');
+    if (areOwnRules(known[0])) return false;
     await addOwnRules(tx, known);
     return true;
   });

@@ -53,7 +53,9 @@ export async function receiveUpload(
     )) {
       await committing;
       // Unlike a live export, a file can be sent again, so it stops here rather than lose some records.
-      const cause = names.knowsAll(orgId, records) ? undefined : (await names.screen(orgId, records)).cause;
+      const cause = names.knowsAll(orgId, records)
+        ? undefined
+        : (await names.screen({ orgId, keyId }, records)).cause;
       if (cause) throw new FileFault('tooLarge', `${cause} Then send the file again.`);
       committing = inbox.accept({ orgId, keyId, uploadId: id }, records).then(async () => {
         durable = report;

@@ -1,4 +1,13 @@
-import { type DayRange, notFound, selectFrom, type Tenant, type Warning } from '@tokentab/platform';
+import {
+  arrayOf,
+  type DayRange,
+  eachInSlices,
+  notFound,
+  selectFrom,
+  slicesOf,
+  type Tenant,
+  type Warning,
+} from '@tokentab/platform';
 import { formatUsd, type Plan, PLANS } from '@tokentab/pricing';
 import { labelNames } from '../labels';
 import { listMembers, type Member, provideMembers } from '../members';
@@ -7,7 +16,7 @@ import { applyRows, historyOf } from './history';
 import { orderedRows, refuseRoster, type RosterRow } from './rows';
 import { type SeatChange, seatChanges } from './seat-changes';
 import { ALWAYS, type Difference, differences } from './timeline';
-import { type PersonsEdit, rosterWarnings } from './warnings';
+import { RosterWarnings } from './warnings';
 
 /** A change to one member, with its values as people write them. */
 export interface RosterChange extends Difference {
@@ -25,6 +34,22 @@ export interface RosterOutcome {
   affectedDays: (DayRange & { memberId: number })[];
 }
 
+interface Person {
+  member: Member;
+  rows: RosterRow[];
+}
+
+/** An edit that is under way. */
+interface Edit extends Pick<RosterOutcome, 'changes' | 'seatChanges' | 'affectedDays'> {
+  replace: boolean;
+  spell(row: RosterRow): RosterRow;
+  problems: string[];
+  warnings: RosterWarnings;
+}
+
+/** Bounds the memory, and each statement's time. */
+const PEOPLE_AT_ONCE = 2000;
+
 /** With `replace`, the rows are the whole history of those they name. The caller locks, and restates. */
 export async function editRoster(
   tenant: Tenant,
@@ -32,65 +57,92 @@ export async function editRoster(
   replace: boolean,
 ): Promise<RosterOutcome> {
   const { people, newMembers } = await peopleIn(tenant, rows);
-  const stored = await loadEntries(tenant, [...people.keys()]);
-  const spell = await spelling(tenant);
-  const problems: string[] = [];
-  const changes: RosterChange[] = [];
-  const affectedDays: RosterOutcome['affectedDays'] = [];
-  const edits: PersonsEdit[] = [];
+  const outcome = { changes: [], seatChanges: [], affectedDays: [] };
+  const edit: Edit = {
+    ...outcome,
+    replace,
+    spell: await spelling(tenant),
+    problems: [],
+    warnings: new RosterWarnings(),
+  };
+  for (const some of slicesOf(people, PEOPLE_AT_ONCE)) await editSome(tenant, some, edit);
+  if (edit.problems.length > 0) refuseRoster(edit.problems);
+  return { ...outcome, people: people.length, newMembers, warnings: edit.warnings.all };
+}
+
+async function editSome(tenant: Tenant, people: Person[], edit: Edit): Promise<void> {
+  const stored = await loadEntries(
+    tenant,
+    people.map(({ member }) => member.id),
+  );
   const rewritten = new Map<number, Entry[]>();
   const renamed: { id: number; name: string }[] = [];
-
-  for (const [memberId, { member, rows: own }] of people) {
-    const name = own.findLast((row) => row.name !== undefined)?.name;
+  await eachInSlices(people, (person) => {
+    const { member, rows } = person;
+    const name = rows.findLast((row) => row.name !== undefined)?.name;
     if (name !== undefined && name !== member.name) {
-      renamed.push({ id: memberId, name });
-      changes.push({ member: member.label, fact: 'NAME', ...ALWAYS, before: member.name, after: name });
+      renamed.push({ id: member.id, name });
+      edit.changes.push({ member: member.label, fact: 'NAME', ...ALWAYS, before: member.name, after: name });
     }
-    const before = stored.get(memberId) ?? [];
-    const older = historyOf(before);
-    const newer = applyRows(replace ? historyOf([]) : older, orderedRows(own.map(spell), problems));
-    const after = ROSTER_FACTS.flatMap((fact) => {
-      for (const change of differences(older[fact], newer[fact])) {
-        const [was, is] = [written(fact, change.before), written(fact, change.after)];
-        changes.push({ ...change, member: member.label, fact, before: was, after: is });
-        if (bearing(fact, change.before) !== bearing(fact, change.after))
-          affectedDays.push({ from: change.from, to: change.to, memberId });
-      }
-      return newer[fact].map(({ from, to, value }) => ({ memberId, fact, from, to, value }));
-    });
-    if (JSON.stringify(before) !== JSON.stringify(after)) rewritten.set(memberId, after);
+    const before = stored.get(member.id) ?? [];
+    const after = entriesAfter(person, before, edit);
+    if (JSON.stringify(before) !== JSON.stringify(after)) rewritten.set(member.id, after);
     const seats = seatChanges(member.label, before, after);
-    edits.push({ member: member.label, rows: own, before, after, seats });
-  }
-  if (problems.length > 0) refuseRoster(problems);
+    edit.seatChanges.push(...seats);
+    edit.warnings.note({ member: member.label, rows, before, after, seats });
+  });
+  if (edit.problems.length > 0) return;
 
   await storeEntries(tenant, rewritten);
+  const names = selectFrom(renamed, { id: ['int', ({ id }) => id], name: ['text', ({ name }) => name] });
   await tenant.tx.$executeRaw`
-    UPDATE members SET name = renamed.name
-    FROM (${selectFrom(renamed, { id: ['int', ({ id }) => id], name: ['text', ({ name }) => name] })}) renamed
-    WHERE org_id = ${tenant.orgId} AND members.id = renamed.id`;
-  return {
-    people: people.size,
-    newMembers,
-    changes,
-    seatChanges: edits.flatMap(({ seats }) => seats),
-    warnings: rosterWarnings(edits),
-    affectedDays,
-  };
+    UPDATE members SET name = renamed.name FROM (${names}) renamed
+    WHERE members.id = ANY(${arrayOf(
+      'int',
+      renamed.map(({ id }) => id),
+    )}) AND members.id = renamed.id`;
+}
+
+/** It notes in the edit what changes. */
+function entriesAfter({ member, rows }: Person, stored: Entry[], edit: Edit): Entry[] {
+  const memberId = member.id;
+  const older = historyOf(stored);
+  const newer = applyRows(
+    edit.replace ? historyOf([]) : older,
+    orderedRows(rows.map(edit.spell), edit.problems),
+  );
+  return ROSTER_FACTS.flatMap((fact) => {
+    for (const { from, to, before, after } of differences(older[fact], newer[fact])) {
+      edit.changes.push({
+        member: member.label,
+        fact,
+        from,
+        to,
+        before: written(fact, before),
+        after: written(fact, after),
+      });
+      if (bearing(fact, before) !== bearing(fact, after)) edit.affectedDays.push({ from, to, memberId });
+    }
+    return newer[fact].map(({ from, to, value }) => ({ memberId, fact, from, to, value }));
+  });
 }
 
 async function peopleIn(
   tenant: Tenant,
   rows: RosterRow[],
-): Promise<{ people: Map<number, { member: Member; rows: RosterRow[] }>; newMembers: number }> {
+): Promise<{ people: Person[]; newMembers: number }> {
   const countMembers = (): Promise<number> => tenant.tx.member.count({ where: { orgId: tenant.orgId } });
   const known = await countMembers();
   const emails = [...new Set(rows.map(({ who }) => who).filter((who) => typeof who === 'string'))];
-  const ids = await provideMembers(
-    tenant,
-    emails.map((handle) => ({ kind: 'EMAIL', handle })),
-  );
+  const ids: number[] = [];
+  // In one order throughout, as `provideMembers` needs.
+  for (const some of slicesOf(emails.sort(), PEOPLE_AT_ONCE))
+    ids.push(
+      ...(await provideMembers(
+        tenant,
+        some.map((handle) => ({ kind: 'EMAIL', handle })),
+      )),
+    );
   const idByEmail = new Map(emails.map((email, index) => [email, ids[index] as number]));
   const idOf = ({ who }: RosterRow): number =>
     typeof who === 'string' ? (idByEmail.get(who) as number) : who;
@@ -102,7 +154,7 @@ async function peopleIn(
       .map((member) => [member.id, { member, rows: [] as RosterRow[] }]),
   );
   for (const row of rows) (people.get(idOf(row)) ?? notFound('member')).rows.push(row);
-  return { people, newMembers: (await countMembers()) - known };
+  return { people: [...people.values()], newMembers: (await countMembers()) - known };
 }
 
 /** Gives a team or a cost centre the letter case that it was first seen in, so that another is no change. */

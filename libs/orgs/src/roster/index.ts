@@ -6,4 +6,4 @@ export { loadRoster, type Roster, type Seat, type Standing } from './roster';
 export type { RosterRow } from './rows';
 export type { SeatChange } from './seat-changes';
 export { ALWAYS } from './timeline';
-export { severalSeats } from './warnings';
+export { severalSeats, underSeat } from './warnings';

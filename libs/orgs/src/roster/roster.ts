@@ -1,4 +1,4 @@
-import type { Day, DayRange, Tenant } from '@tokentab/platform';
+import { type Day, type DayRange, eachInSlices, type Tenant } from '@tokentab/platform';
 import { type Plan, PLANS } from '@tokentab/pricing';
 import { loadMerges, type Merges } from '../merges';
 import { type Entry, loadEntries, ROSTER_FACTS } from './entries';
@@ -33,12 +33,12 @@ const UNLISTED: Standing = {};
 export class Roster {
   private readonly members = new Map<number, Listed>();
 
-  constructor(entries: Map<number, Entry[]>, merges: Merges) {
-    for (const [holderId, own] of entries) {
-      const memberId = merges.personOf(holderId);
-      const others = this.members.get(memberId)?.holders ?? [];
-      this.members.set(memberId, { holders: holderId === memberId ? [own, ...others] : [...others, own] });
-    }
+  constructor(private readonly merges: Merges) {}
+
+  add(holderId: number, own: Entry[]): void {
+    const memberId = this.merges.personOf(holderId);
+    const others = this.members.get(memberId)?.holders ?? [];
+    this.members.set(memberId, { holders: holderId === memberId ? [own, ...others] : [...others, own] });
   }
 
   get memberIds(): number[] {
@@ -56,6 +56,17 @@ export class Roster {
   /** A merge cancels no seat: two addresses with a seat each are still paid for twice. */
   seatsOn(memberId: number, day: Day): Seat[] {
     return (this.members.get(memberId)?.holders ?? []).flatMap((own) => seatOf(standingOn([own], day)) ?? []);
+  }
+
+  /** Cuts a range wherever one of the member's entries starts or ends. */
+  stretchesIn(memberId: number, range: DayRange): DayRange[] {
+    const cuts = (this.members.get(memberId)?.holders.flat() ?? [])
+      .filter(({ from, to }) => from <= range.to && to >= range.from && (from > range.from || to < range.to))
+      .map(({ from, to }) => ({
+        from: from > range.from ? from : range.from,
+        to: to < range.to ? to : range.to,
+      }));
+    return cuts.length === 0 ? [range] : stretchesOf([range, ...cuts]);
   }
 
   /** The stretches of days over which nothing changes for the member, in order. */
@@ -85,5 +96,7 @@ export function standingOn(holders: Entry[][], day: Day): Standing {
 export async function loadRoster(tenant: Tenant, memberIds?: number[], known?: Merges): Promise<Roster> {
   const merges = known ?? (await loadMerges(tenant));
   const holderIds = memberIds && [...new Set(memberIds)].flatMap((id) => merges.idsOf(id));
-  return new Roster(await loadEntries(tenant, holderIds), merges);
+  const roster = new Roster(merges);
+  await eachInSlices(await loadEntries(tenant, holderIds), ([holderId, own]) => roster.add(holderId, own));
+  return roster;
 }

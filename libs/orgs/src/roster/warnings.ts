@@ -1,5 +1,5 @@
 import { addDays, countOf, type Day, type Warning } from '@tokentab/platform';
-import { displayUsd } from '@tokentab/pricing';
+import { displayUsd, PLANS } from '@tokentab/pricing';
 import type { Member } from '../members';
 import type { Entry } from './entries';
 import type { Roster } from './roster';
@@ -32,13 +32,26 @@ const CHECKS: [check: (edit: PersonsEdit) => string | undefined, ofTheRest: stri
   [addsNothing, 'Nothing is put on the roster'],
 ];
 
-export function rosterWarnings(edits: PersonsEdit[]): Warning[] {
-  return CHECKS.flatMap(([check, ofTheRest]) => {
-    const found = edits.flatMap((edit) => check(edit) ?? []);
-    const rest = found.length - SHOWN_OF_A_KIND;
-    const more = rest > 0 ? [`${ofTheRest} for ${countOf(rest, 'more person', 'more people')}.`] : [];
-    return [...found.slice(0, SHOWN_OF_A_KIND), ...more];
-  }).map((message) => ({ code: 'SIDE_EFFECT', message }));
+/** Gathers the warnings of an edit, person by person. */
+export class RosterWarnings {
+  private readonly kinds = CHECKS.map(([check, ofTheRest]) => ({ check, ofTheRest, found: [] as string[] }));
+
+  note(edit: PersonsEdit): void {
+    for (const { check, found } of this.kinds) {
+      const sentence = check(edit);
+      if (sentence) found.push(sentence);
+    }
+  }
+
+  get all(): Warning[] {
+    return this.kinds
+      .flatMap(({ found, ofTheRest }) => {
+        const rest = found.length - SHOWN_OF_A_KIND;
+        const more = rest > 0 ? [`${ofTheRest} for ${countOf(rest, 'more person', 'more people')}.`] : [];
+        return [...found.slice(0, SHOWN_OF_A_KIND), ...more];
+      })
+      .map((message) => ({ code: 'SIDE_EFFECT', message }));
+  }
 }
 
 /** A merge cancels no seat, though the roster then shows only the one of the member who stays. */
@@ -47,6 +60,14 @@ export function severalSeats(roster: Roster, { id, label }: Member, today: Day):
   if (seats < 2) return [];
   const team = roster.on(id, today).TEAM;
   const message = `${label} now has ${seats} seats, and each is still charged${team ? `, to the team ${team}` : ''}. If only one is paid for, undo the merge, end the other, and merge again.`;
+  return [{ code: 'SIDE_EFFECT', message }];
+}
+
+/** Use with no email is mostly on an API key, which nothing in it says. */
+export function underSeat(roster: Roster, merged: Member, { id, label }: Member): Warning[] {
+  const isSeated = roster.periodsOf(id).some(({ PLAN: plan }) => plan && !PLANS[plan].tokenBilled);
+  if (merged.kind === 'EMAIL' || !isSeated) return [];
+  const message = `${label} has a seat, so use by ${merged.label} that doesn't say how it was paid now counts as subscription value, not cash. In a closed month that is an adjustment. If it was on an API key, undo the merge.`;
   return [{ code: 'SIDE_EFFECT', message }];
 }
 

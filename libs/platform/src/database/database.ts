@@ -19,7 +19,10 @@ export interface Tenant {
 interface Options {
   /** Every read sees the same moment, so that the parts of a report add up. */
   snapshot?: boolean;
-  /** For work that is done over and over, with few statements that differ: they are planned once for each connection. */
+  /**
+   * For work that is done over and over, and would be done again after a crash. Its statements are planned once for each
+   * connection, and its commit doesn't wait for the disk.
+   */
   routine?: boolean;
 }
 
@@ -114,7 +117,7 @@ export class Database {
       `SET LOCAL tokentab.org = ${pg.escapeLiteral(orgId)}; SET LOCAL tokentab.scope = '${scope}'`,
       this.localSettings,
       // Or a plan that was made while a table was small would go on reading all of it.
-      ...(routine ? ['SET LOCAL enable_seqscan = off'] : []),
+      ...(routine ? ['SET LOCAL enable_seqscan = off; SET LOCAL synchronous_commit = off'] : []),
     ];
     return this.prisma.$transaction(
       async (prismas) => {
@@ -130,7 +133,7 @@ export class Database {
 /** The workers' own connections, so that no alert and no turn at the ledger queues behind reports. */
 export class JobDatabase extends Database {
   constructor(url: string, role: string, log: Log, statementMs: number) {
-    super(url, role, log, statementMs, 7);
+    super(url, role, log, statementMs, 8);
   }
 }
 

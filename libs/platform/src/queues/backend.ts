@@ -5,6 +5,7 @@ import {
   type QueueOptions,
   setDefaultBackendFactory,
 } from 'bullmq';
+import type pg from 'pg';
 import type { Log } from '../log';
 import { RedisConnection } from './redis-connection';
 
@@ -33,7 +34,11 @@ export class QueueBackend {
       this.options = { connection: this.redis.client, prefix };
     } else {
       const timeouts = { connectionTimeoutMillis: SILENCE_MS, query_timeout: SILENCE_MS };
-      this.options = { connection: { connectionString: databaseUrl, max: 2, ...timeouts } as object };
+      // A job that a crash loses is found again by the sweep.
+      const onConnect = (client: pg.Client): Promise<unknown> => client.query('SET synchronous_commit = off');
+      this.options = {
+        connection: { connectionString: databaseUrl, max: 2, onConnect, ...timeouts } as object,
+      };
     }
   }
 

@@ -58,7 +58,7 @@ const WORDING = {
       'The list of refused exports names each key and cause. Give clients that use an ended key the current one.',
   },
   HELD_REQUESTS: {
-    summary: (requests) => `No figure includes ${countOf(requests, 'request')} that can't be true.`,
+    summary: (requests) => `The figures leave out ${countOf(requests, 'request')} that can't be true.`,
     remedy: 'An admin can admit or drop each held request in Data health.',
   },
   FAR_OFF_CLOCK: {

@@ -8,14 +8,14 @@ import { sumBy } from '../sums';
 export const CONTEXT_TOKENS = raw('(r.input_tokens::bigint + r.cache_read_tokens + r.cache_write_tokens)');
 
 /** `FROM … WHERE …` over the requests that the filter takes and the reader may see, as `r`, with their profile as `p`. */
-export async function requestSource(reader: Reader, filter: SpendFilter): Promise<Sql> {
+export async function requestSource(reader: Reader, filter: SpendFilter, notBefore?: Date): Promise<Sql> {
   const moments = momentsOf(filter, (await orgOf(reader)).timeZone);
   // Whole months pick the partitions and no more. Postgres takes the newest days to be empty until it next counts
   // them, and given those alone it would read everyone's requests there rather than use the session's index.
   const { since, before } = namesSessions(filter) ? wholeMonths(moments) : moments;
   return sql`
     FROM requests r ${withProfileOf('r')}
-    WHERE r.at >= ${since} AND r.at < ${before} AND ${visibleSpend(reader, filter).where}`;
+    WHERE r.at >= ${notBefore && notBefore > since ? notBefore : since} AND r.at < ${before} AND ${visibleSpend(reader, filter).where}`;
 }
 
 /** How many of the requests that a filter takes are in the totals alone, since retention has purged them. */

@@ -7,7 +7,7 @@ import type { Category } from '@tokentab/telemetry';
 import { z } from 'zod';
 import { AXES } from '../axes';
 import { type Named, namer } from '../namer';
-import type { SpendFilter } from '../filter';
+import { namesSessions, type SpendFilter } from '../filter';
 import { type Form, formOf } from '../narration/summary';
 import { type Page, pageOf, type PageRequest, placeAfter } from './page';
 import { CONTEXT_TOKENS, purgedRequests, requestSource } from './request-source';
@@ -80,13 +80,17 @@ export async function requestPage(
   page: PageRequest,
 ): Promise<Page<PricedRequest> & { purgedRequests: bigint }> {
   const after = placeAfter(page, z.tuple([z.literal('REQUEST'), z.iso.datetime().regex(/^2/), z.int()]));
+  // The index has them in order. A sort, which Postgres may think as cheap, would read all the rest for each page.
+  const walksIndex = !namesSessions(filter);
+  if (walksIndex) await reader.tx.$executeRaw`SET LOCAL enable_sort = off`;
   const found = await jsonRows<Stored>(
     reader.tx,
     sql`
-      SELECT ${COLUMNS} ${await requestSource(reader, filter)}
+      SELECT ${COLUMNS} ${await requestSource(reader, filter, after && walksIndex ? new Date(after[1]) : undefined)}
         AND ${after ? sql`(r.at, r.id) > (${after[1]}::timestamptz, ${after[2]}::bigint)` : sql`true`}
       ORDER BY r.at, r.id LIMIT ${page.first + 1}`,
   );
+  if (walksIndex) await reader.tx.$executeRaw`SET LOCAL enable_sort = on`;
   const { rows, nextCursor } = pageOf(found, page, ({ at, id }) => ['REQUEST', new Date(at), id]);
   return {
     rows: await explained(reader, rows),

@@ -2,8 +2,10 @@ import type { Reader } from '@tokentab/orgs';
 import { Refusal } from '@tokentab/platform';
 import { axesOf, type Axis, type Grouping } from '../axes';
 import { namesPeople, type SpendFilter } from '../filter';
+import { fewPieces, shownCuts } from './cuts';
 import { areFew } from './head-count';
 import { sidesOf } from './people';
+import { FAMILIES } from './splits';
 import { notByPerson, ownMemberId } from './visible-filter';
 
 /** A reader let in to one filter's sums. It reads other people's rows, so it never leaves the report. */
@@ -32,11 +34,28 @@ export async function admit(reader: Reader, filter: SpendFilter, by: Grouping[] 
     minimum,
     visibility: teamId === undefined ? { kind: 'everyone' } : { kind: 'team', teamId },
   };
-  if (await splitsSafely(admitted, filter)) return admitted;
+  if ((await splitsSafely(admitted, filter)) && !(await undoesSplits(admitted, filter))) return admitted;
   throw new Refusal(
     'GROUP_TOO_SMALL',
     `This organisation shows only sums over at least ${minimum} people. From ${filter.from} to ${filter.to}, the filter takes fewer, or leaves out fewer. Widen the range, or change the filter.`,
   );
+}
+
+const SPLITTING = [
+  ['billingModes', FAMILIES.billing],
+  ['categories', FAMILIES.work],
+] as const;
+
+/** A filter by billing mode or category is one more cut of the total without it, beside those that it shows. */
+async function undoesSplits(reader: Admitted, filter: SpendFilter): Promise<boolean> {
+  for (const [list, cuts] of SPLITTING) {
+    if (!filter[list]) continue;
+    const { inside, outside } = await sidesOf(reader, filter, { ...filter, [list]: undefined });
+    const shown = shownCuts(reader.minimum, cuts, [...inside, ...outside]);
+    if ([inside, outside].some((side) => fewPieces(reader.minimum, cuts, shown, side).length > 0))
+      return true;
+  }
+  return false;
 }
 
 export function groupTooSmall(minimum: number | undefined): Refusal {

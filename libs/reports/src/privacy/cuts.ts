@@ -17,7 +17,7 @@ function piecesOf<Name extends string, P>(
   return groupedBy(portions, (portion) => names.map((name) => Number(cuts[name](portion))).join(''));
 }
 
-function fewPieces<Name extends string, P extends Portion>(
+export function fewPieces<Name extends string, P extends Portion>(
   minimum: number | undefined,
   cuts: Cuts<Name, P>,
   names: Name[],

@@ -71,7 +71,7 @@ export async function compareInvoices(reader: Reader, month: Month): Promise<Com
 }
 
 async function seatsIn(reader: Reader, month: Month): Promise<Line[]> {
-  return linesDue(month, await (await Accruals.load(reader)).of(month)).filter(
+  return (await linesDue(month, await (await Accruals.load(reader)).of(month))).filter(
     ({ cents }) => cents.seatFee !== 0n,
   );
 }

@@ -13,7 +13,9 @@ import {
   dayAt,
   type DayRange,
   daysIn,
+  giveWay,
   groupedBy,
+  mapInSlices,
   rankedBy,
   Refusal,
 } from '@tokentab/platform';
@@ -77,7 +79,7 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
     (await reportedQuota(reader, period)).map((reported) => [reported.memberId, reported]),
   );
 
-  const members = evidence.map((member): MemberAdvice => {
+  const members = await mapInSlices(evidence, (member): MemberAdvice => {
     const answerAt = (nanos: bigint): Answer => {
       const tokenCost = nanosToCents(nanos) * NANOS_PER_CENT;
       const { verdict, monthlySaving } = judge(member, tokenCost, seat.seatFee);
@@ -100,6 +102,7 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
     };
   });
   members.sort((a, b) => (a.member.label < b.member.label ? -1 : 1));
+  await giveWay();
   const visible = visibleMemberIds(reader);
   const named = members.filter(({ member }) => visible?.includes(member.id) ?? true);
   return {

@@ -1,5 +1,13 @@
 import type { Reader, Roster } from '@tokentab/orgs';
-import { addDays, type Day, type DayRange, groupedBy, periodStartsIn, sumOf } from '@tokentab/platform';
+import {
+  addDays,
+  type Day,
+  type DayRange,
+  groupedBy,
+  mapInSlices,
+  periodStartsIn,
+  sumOf,
+} from '@tokentab/platform';
 import { divideRounded, PLANS } from '@tokentab/pricing';
 import { coverage, isMissingCost, seatUse, type SeatUse } from '@tokentab/reports';
 import { billedLines } from '../invoice/store';
@@ -27,7 +35,9 @@ export async function gatherEvidence(
   now: Date,
 ): Promise<MemberEvidence[]> {
   const days = periodStartsIn(period, 'DAY');
-  const starts = new Map(roster.memberIds.map((id) => [id, startOfArrangement(roster, id, days)]));
+  const starts = new Map(
+    await mapInSlices(roster.memberIds, (id) => [id, startOfArrangement(roster, id, period)] as const),
+  );
   const lookedAt = { from: addDays(period.from, -LOOK_BACK_DAYS), to: period.to };
   const uses = groupedBy(await seatUse(reader, lookedAt, period.from, starts), ({ memberId }) => memberId);
   const { findings } = await coverage(reader, period, now);
@@ -35,55 +45,59 @@ export async function gatherEvidence(
   const report = await usageReport(reader, days.slice(-MIN_DAYS));
   const heardSince = addDays(period.to, 1 - SILENT_DAYS);
 
-  return [...new Set([...roster.memberIds, ...uses.keys()])].flatMap((memberId) => {
-    const own = uses.get(memberId) ?? [];
-    const seats = roster.seatsOn(memberId, period.to);
-    const plan = seats.map((seat) => seat.plan).find(isSeatPlan) ?? roster.on(memberId, period.to).PLAN;
-    const lastRequestDay =
-      own
-        .map(({ lastDay }) => lastDay)
-        .sort()
-        .at(-1) ?? null;
-    if (!plan && seats.length === 0 && (lastRequestDay ?? '') < period.from) return [];
+  const evidence = await mapInSlices(
+    new Set([...roster.memberIds, ...uses.keys()]),
+    (memberId): MemberEvidence | [] => {
+      const own = uses.get(memberId) ?? [];
+      const seats = roster.seatsOn(memberId, period.to);
+      const plan = seats.map((seat) => seat.plan).find(isSeatPlan) ?? roster.on(memberId, period.to).PLAN;
+      const lastRequestDay =
+        own
+          .map(({ lastDay }) => lastDay)
+          .sort()
+          .at(-1) ?? null;
+      if (!plan && seats.length === 0 && (lastRequestDay ?? '') < period.from) return [];
 
-    const pays = arrangementOn(roster, memberId, period.to) ?? arrangementSeen(own);
-    // A seat holder's token-billed use, through a cloud say, would stay as it is.
-    const movable = own.filter(
-      ({ billingMode }) => pays === 'UNLISTED' || (billingMode === 'TOKEN') === (pays === 'TOKENS'),
-    );
-    const firstRequestDay = own.map(({ firstDay }) => firstDay).sort()[0] ?? '';
-    const start = starts.get(memberId) ?? period.from;
-    const seen = days.filter((day) => day >= start && day >= firstRequestDay).length;
-    const monthly = (amount: (use: SeatUse) => bigint): bigint =>
-      divideRounded(sumOf(movable, amount) * 365n, BigInt(12 * Math.max(seen, 1)));
-    const reported = report.used.get(memberId);
-    const tokenCost = monthly(({ costNanos }) => costNanos);
-    return {
-      memberId,
-      plan,
-      pays,
-      fee: sumOf(seats, ({ feeNanos }) => feeNanos ?? 0n),
-      days: seen,
-      silent: (lastRequestDay ?? '') < heardSince,
-      // A Pro or Max account is the member's own, and no organisation's report has it.
-      reportedIdle:
-        report.whole &&
-        reported === undefined &&
-        !lacking.has(memberId) &&
-        (lastRequestDay ?? '') < (days.at(-MIN_DAYS) as Day) &&
-        (plan === 'TEAM_STANDARD' || plan === 'TEAM_PREMIUM'
-          ? report.hasSubscriptions
-          : plan === 'ENTERPRISE'),
-      incomplete:
-        lacking.has(memberId) ||
-        movable.some(({ unpricedRequests }) => unpricedRequests > 0n) ||
-        // Anthropic's estimate knows no contract, so only a wide gap counts.
-        (reported ?? 0n) > 2n * tokenCost + IDLE_NANOS,
-      tokenCost,
-      narrationCost: monthly(({ narrationNanos }) => narrationNanos),
-      lastRequestDay,
-    };
-  });
+      const pays = arrangementOn(roster, memberId, period.to) ?? arrangementSeen(own);
+      // A seat holder's token-billed use, through a cloud say, would stay as it is.
+      const movable = own.filter(
+        ({ billingMode }) => pays === 'UNLISTED' || (billingMode === 'TOKEN') === (pays === 'TOKENS'),
+      );
+      const firstRequestDay = own.map(({ firstDay }) => firstDay).sort()[0] ?? '';
+      const start = starts.get(memberId) ?? period.from;
+      const seen = days.filter((day) => day >= start && day >= firstRequestDay).length;
+      const monthly = (amount: (use: SeatUse) => bigint): bigint =>
+        divideRounded(sumOf(movable, amount) * 365n, BigInt(12 * Math.max(seen, 1)));
+      const reported = report.used.get(memberId);
+      const tokenCost = monthly(({ costNanos }) => costNanos);
+      return {
+        memberId,
+        plan,
+        pays,
+        fee: sumOf(seats, ({ feeNanos }) => feeNanos ?? 0n),
+        days: seen,
+        silent: (lastRequestDay ?? '') < heardSince,
+        // A Pro or Max account is the member's own, and no organisation's report has it.
+        reportedIdle:
+          report.whole &&
+          reported === undefined &&
+          !lacking.has(memberId) &&
+          (lastRequestDay ?? '') < (days.at(-MIN_DAYS) as Day) &&
+          (plan === 'TEAM_STANDARD' || plan === 'TEAM_PREMIUM'
+            ? report.hasSubscriptions
+            : plan === 'ENTERPRISE'),
+        incomplete:
+          lacking.has(memberId) ||
+          movable.some(({ unpricedRequests }) => unpricedRequests > 0n) ||
+          // Anthropic's estimate knows no contract, so only a wide gap counts.
+          (reported ?? 0n) > 2n * tokenCost + IDLE_NANOS,
+        tokenCost,
+        narrationCost: monthly(({ narrationNanos }) => narrationNanos),
+        lastRequestDay,
+      };
+    },
+  );
+  return evidence.flat();
 }
 
 function arrangementOn(roster: Roster, memberId: number, day: Day): Evidence['pays'] | undefined {
@@ -102,10 +116,10 @@ function arrangementSeen(uses: SeatUse[]): Evidence['pays'] {
 }
 
 /** Use from before the last move between a seat and tokens says little about now. */
-function startOfArrangement(roster: Roster, memberId: number, days: Day[]): Day {
-  const isSeated = (day: Day): boolean => arrangementOn(roster, memberId, day) === 'SEAT';
-  const seatedNow = isSeated(days.at(-1) as Day);
-  return days[days.findLastIndex((day) => isSeated(day) !== seatedNow) + 1] as Day;
+function startOfArrangement(roster: Roster, memberId: number, period: DayRange): Day {
+  const stretches = roster.stretchesIn(memberId, period);
+  const seated = stretches.map(({ from }) => arrangementOn(roster, memberId, from) === 'SEAT');
+  return (stretches[seated.lastIndexOf(!seated.at(-1)) + 1] as DayRange).from;
 }
 
 async function usageReport(

@@ -9,11 +9,15 @@ export interface Savings {
   yearlySavingWithoutNarration: Figure;
 }
 
-const CUTS = { all: () => true, ifSeatsHold: ({ verdict }: MemberAdvice) => verdict === 'MOVE_TO_SEAT' };
+type Judged = Pick<MemberAdvice, 'verdict'>;
+
+const CUTS = { all: () => true, ifSeatsHold: ({ verdict }: Judged) => verdict === 'MOVE_TO_SEAT' };
 
 /** A sum of savings is over those who save, however many others there are. */
-const saving = (members: MemberAdvice[], amount = savingOf): (MemberAdvice & Portion)[] =>
-  members.filter((each) => amount(each) !== 0n).map((each) => ({ ...each, memberIds: [each.member.id] }));
+const saving = (members: MemberAdvice[], amount = savingOf): (Judged & Portion)[] =>
+  members
+    .filter((each) => amount(each) !== 0n)
+    .map(({ verdict, member }) => ({ verdict, memberIds: [member.id] }));
 
 const savingOf = ({ yearlySaving }: MemberAdvice): bigint => yearlySaving;
 const savingWithoutNarration = ({ withoutNarration }: MemberAdvice): bigint => withoutNarration.yearlySaving;

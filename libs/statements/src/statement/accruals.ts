@@ -1,5 +1,5 @@
 import { labelNames, loadRoster, NONE, type Reader, type Roster } from '@tokentab/orgs';
-import { type Day, groupedBy, periodStartsIn } from '@tokentab/platform';
+import { type DayRange, daysIn, eachInSlices, groupedBy, mapInSlices } from '@tokentab/platform';
 import { spendBy } from '@tokentab/reports';
 import { daysOf, type Month } from '../months';
 import { type Account, type Figures, keyOf, noFigures } from './lines';
@@ -29,13 +29,14 @@ export class Accruals {
 
   async of(month: Month): Promise<Accrual[]> {
     const used = await this.useIn(month);
-    const accruals = new Map(used.map((accrual) => [keyOf(accrual), accrual]));
+    const accruals = new Map(await mapInSlices(used, (accrual) => [keyOf(accrual), accrual] as const));
     const usedBy = groupedBy(used, ({ memberId }) => memberId);
-    const days = periodStartsIn(daysOf(month), 'DAY');
-    for (const memberId of this.roster.memberIds)
-      this.addSeats(accruals, memberId, days, usedBy.get(memberId) ?? []);
+    const days = daysOf(month);
+    await eachInSlices(this.roster.memberIds, (memberId) =>
+      this.addSeats(accruals, memberId, days, usedBy.get(memberId) ?? []),
+    );
     // Upwards, so that the parts of a fee never fall a nano-dollar short of its half cent.
-    const length = BigInt(days.length);
+    const length = BigInt(daysIn(days));
     for (const { nanos } of accruals.values()) nanos.seatFee = (nanos.seatFee + length - 1n) / length;
     return [...accruals.values()];
   }
@@ -47,7 +48,7 @@ export class Accruals {
       'TEAM' as const,
       ...(this.costCenterIds.size > 0 ? ['COST_CENTER' as const] : []),
     ];
-    return (await spendBy(this.reader, daysOf(month), axes)).map(({ keys, spend }) => {
+    return mapInSlices(await spendBy(this.reader, daysOf(month), axes), ({ keys, spend }) => {
       const [memberId, teamId, costCenterId = NONE] = keys as [number, number, number?];
       const nanos = {
         seatFee: 0n,
@@ -60,8 +61,9 @@ export class Accruals {
   }
 
   /** Adds the whole monthly fee for each day that a seat is held. The caller divides by the month's length. */
-  private addSeats(accruals: Map<string, Accrual>, memberId: number, days: Day[], used: Accrual[]): void {
-    const standings = days.map((day) => this.roster.on(memberId, day));
+  private addSeats(accruals: Map<string, Accrual>, memberId: number, month: DayRange, used: Accrual[]): void {
+    const stretches = this.roster.stretchesIn(memberId, month);
+    const standings = stretches.map(({ from }) => this.roster.on(memberId, from));
     // Where the roster is silent all month and the member's telemetry is of one mind, the seat follows the use.
     const otherwise = (fact: 'TEAM' | 'COST_CENTER', id: 'teamId' | 'costCenterId'): number =>
       used[0] &&
@@ -74,8 +76,8 @@ export class Accruals {
       otherwise('COST_CENTER', 'costCenterId'),
     ];
 
-    days.forEach((day, index) => {
-      for (const { feeNanos } of this.roster.seatsOn(memberId, day)) {
+    stretches.forEach((days, index) => {
+      for (const { feeNanos } of this.roster.seatsOn(memberId, days.from)) {
         const account = {
           memberId,
           teamId: this.teamIds.get(standings[index]?.TEAM) ?? usedTeamId,
@@ -83,8 +85,9 @@ export class Accruals {
         };
         const key = keyOf(account);
         let accrual = accruals.get(key);
-        if (!accrual) accruals.set(key, (accrual = { ...account, nanos: noFigures(), unpricedRequests: 0n }));
-        accrual.nanos.seatFee += feeNanos ?? 0n;
+        if (!accrual)
+          accruals.set(key, (accrual = Object.assign(account, { nanos: noFigures(), unpricedRequests: 0n })));
+        accrual.nanos.seatFee += (feeNanos ?? 0n) * BigInt(daysIn(days));
         if (accrual.seat !== 'WITHOUT_FEE') accrual.seat = feeNanos === null ? 'WITHOUT_FEE' : 'PRICED';
       }
     });

@@ -51,7 +51,12 @@ export async function disclose(reader: Reader, statement: Statement): Promise<Di
   const tooFew = (some: Line[]): boolean => areFew(minimum, portionsOf(peopleBehind(some)));
   if (tooFew(counted)) return { ...unnamed, lines: [], isTooSmall: true };
   const teams = [...groupedBy(counted, (line) => line.teamId).values()];
-  const { shown, folded } = foldSmall(reader, teams, (some) => tooFew(some.flat()), useIn);
+  // Cash is booked, so a team that can't show its own goes with the small ones.
+  const hidesCash = (some: Line[]): boolean =>
+    areFew(minimum, portionsOf(some.filter(({ cents }) => cents.seatFee || cents.tokenBilled)));
+  const foldsForCash = !hidesCash(counted);
+  const isSmall = (some: Line[]): boolean => tooFew(some) || (foldsForCash && hidesCash(some));
+  const { shown, folded } = foldSmall(reader, teams, (some) => isSmall(some.flat()), useIn);
   const rows = [...shown, folded.flat().map((line) => ({ ...line, teamId: FOLDED }))];
   const ofRows = shownInRows(minimum, rows);
   const adjusting = rows.flat().filter(({ forMonth }) => forMonth !== statement.month);

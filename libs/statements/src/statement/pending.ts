@@ -5,6 +5,7 @@ import {
   countOf,
   type Database,
   dayAt,
+  type Moments,
   momentsOf,
   Refusal,
   startOfDay,
@@ -28,6 +29,12 @@ export interface Asked {
 
 export const NOTHING_PENDING: Pending = { restating: false, waiting: 0, live: 0, failed: 0, lastId: 0n };
 
+/** An open month, and the closed ones that it corrects. */
+export async function momentsBehind(tenant: Tenant, month: Month): Promise<Moments> {
+  const first = adjustedIn(month, await closedMonths(tenant)).at(-1)?.month ?? month;
+  return momentsOf({ from: daysOf(first).from, to: daysOf(month).to }, (await orgOf(tenant)).timeZone);
+}
+
 export async function pendingFor(
   tenant: Tenant,
   month: Month,
@@ -36,8 +43,7 @@ export async function pendingFor(
   const closed = await closedMonths(tenant);
   if (closed.some((each) => each.month === month)) return NOTHING_PENDING;
   const { timeZone } = await orgOf(tenant);
-  const first = adjustedIn(month, closed).at(-1) ?? month;
-  const moments = momentsOf({ from: daysOf(first).from, to: daysOf(month).to }, timeZone);
+  const moments = await momentsBehind(tenant, month);
   const thisMonth = startOfDay(`${dayAt(now, timeZone).slice(0, 7)}-01`, timeZone);
   // The inbox first: a batch that leaves it is in the ledger, and a restatement then covers it.
   const backlog = await backlogIn(tenant, moments, thisMonth, lastBatchId);

@@ -1,4 +1,4 @@
-import { groupedBy } from '@tokentab/platform';
+import { eachInSlices, giveWay, groupedBy, mapInSlices } from '@tokentab/platform';
 import { apportionCents } from '@tokentab/pricing';
 import type { Month } from '../months';
 import type { Accrual } from './accruals';
@@ -21,23 +21,30 @@ interface Balance extends Account {
 }
 
 /** A month in cents, less what closed statements have booked for it. Every account has a line, if only of zeros. */
-export function linesDue(forMonth: Month, accruals: Accrual[], booked: Line[] = []): Line[] {
-  const balances = new Map<string, Balance>(
-    accruals.map((accrual) => [keyOf(accrual), { ...accrual, due: noFigures() }]),
-  );
-  for (const line of booked) {
-    const balance = balances.get(keyOf(line)) ?? { ...line, nanos: noFigures(), due: noFigures() };
+export async function linesDue(forMonth: Month, accruals: Accrual[], booked: Line[] = []): Promise<Line[]> {
+  const balances = new Map<string, Balance>();
+  const balanceOf = ({ memberId, teamId, costCenterId }: Account, nanos: Figures): Balance => ({
+    memberId,
+    teamId,
+    costCenterId,
+    nanos,
+    due: noFigures(),
+  });
+  await eachInSlices(accruals, (accrual) => balances.set(keyOf(accrual), balanceOf(accrual, accrual.nanos)));
+  await eachInSlices(booked, (line) => {
+    const balance = balances.get(keyOf(line)) ?? balanceOf(line, noFigures());
     addTo((balance.booked ??= noFigures()), line.cents);
     balances.set(keyOf(line), balance);
-  }
+  });
 
   const all = [...balances.values()].sort(byAccount);
   for (const figure of FIGURES) {
+    await giveWay();
     // Use is billed to the organisation as one sum, and seats one by one.
     const sums = figure === 'seatFee' ? groupedBy(all, ({ memberId }) => memberId).values() : [all];
-    for (const parts of sums) settle(parts, figure);
+    await eachInSlices(sums, (parts) => settle(parts, figure));
   }
-  return all.map(({ memberId, teamId, costCenterId, due }) => ({
+  return mapInSlices(all, ({ memberId, teamId, costCenterId, due }) => ({
     forMonth,
     memberId,
     teamId,
@@ -46,7 +53,8 @@ export function linesDue(forMonth: Month, accruals: Accrual[], booked: Line[] = 
   }));
 }
 
-function settle(balances: Balance[], figure: Figure): void {
+function settle(all: Balance[], figure: Figure): void {
+  const balances = all.filter(({ nanos, booked }) => nanos[figure] !== 0n || booked?.[figure]);
   const cents = apportionCents(
     balances.map(({ nanos, booked }) => ({ nanos: nanos[figure], bookedCents: booked?.[figure] })),
   );

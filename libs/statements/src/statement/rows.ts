@@ -1,5 +1,5 @@
 import { type Label, labelNames, memberLabels, minimumOf, type Reader } from '@tokentab/orgs';
-import { groupedBy, Refusal } from '@tokentab/platform';
+import { giveWay, groupedBy, mapInSlices, Refusal } from '@tokentab/platform';
 import { NANOS_PER_CENT } from '@tokentab/pricing';
 import { type Figure, groupTooSmall, unless } from '@tokentab/reports';
 import type { Month } from '../months';
@@ -30,7 +30,16 @@ export interface StatementRow extends Totals {
 
 const ID_OF = { MEMBER: 'memberId', TEAM: 'teamId', COST_CENTER: 'costCenterId' } as const;
 
+const NOTHING: Amounts = {
+  seatFee: 0n,
+  tokenBilled: 0n,
+  subscriptionValue: 0n,
+  unknownBilling: 0n,
+  cash: 0n,
+};
+
 function amountsOf(lines: Line[], shown?: AmountName[]): Amounts {
+  if (lines.length === 0 && !shown) return NOTHING;
   const cents = noFigures();
   for (const line of lines) addTo(cents, line.cents);
   const amount = (name: AmountName, inCents: bigint): Figure =>
@@ -93,7 +102,8 @@ export async function statementRows(
     COST_CENTER: await labelNames(reader, 'COST_CENTER'),
   };
   const groups = groupedBy(lines, (line) => by.map((grouping) => line[ID_OF[grouping]]).join());
-  const rows = [...groups.values()].map((own) => {
+  await giveWay();
+  const rows = await mapInSlices(groups.values(), (own) => {
     const named = (grouping: StatementGrouping): Label | null => {
       const id = (own[0] as Line)[ID_OF[grouping]];
       const name = by.includes(grouping) ? names[grouping].get(id) : undefined;

@@ -1,13 +1,14 @@
 import { countHeldRequests, lockLedger } from '@tokentab/ledger';
-import { asPeople, orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
-import { dayAt, momentsOf, Refusal } from '@tokentab/platform';
+import { orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
+import { dayAt, Refusal } from '@tokentab/platform';
 import { daysOf, type Month } from '../months';
 import { Accruals } from './accruals';
+import { adjustmentsIn, markSettled } from './adjustments';
 import { type Caveat, caveatsOf } from './caveats';
 import { disclose, type Disclosed } from './disclose';
-import { adjustedIn, closedMonths, freezeLines, frozenLines } from './frozen';
-import { FIGURES, type Line } from './lines';
-import { type Asked, checkWhole, NOTHING_PENDING, type Pending, pendingFor } from './pending';
+import { freezeLines, frozenLines } from './frozen';
+import type { Line } from './lines';
+import { type Asked, checkWhole, momentsBehind, NOTHING_PENDING, type Pending, pendingFor } from './pending';
 import { linesDue } from './rounding';
 
 export interface Statement {
@@ -35,27 +36,16 @@ async function wholeStatement(reader: Reader, month: Month, asked: Asked): Promi
     };
   }
   const pending = await pendingFor(reader, month, asked);
-  const held = await countHeldRequests(reader, momentsOf(daysOf(month), (await orgOf(reader)).timeZone));
+  const held = await countHeldRequests(reader, await momentsBehind(reader, month));
   const accruals = await Accruals.load(reader);
   const own = await accruals.of(month);
   return {
     month,
     closedAt: null,
     pending,
-    lines: [...linesDue(month, own), ...(await adjustmentsIn(reader, month, accruals))],
+    lines: [...(await linesDue(month, own)), ...(await adjustmentsIn(reader, month, accruals))],
     caveats: caveatsOf(own, held, pending.failed),
   };
-}
-
-/** What has changed in the closed months that this is the next open one for. */
-async function adjustmentsIn(reader: Reader, month: Month, accruals: Accruals): Promise<Line[]> {
-  const byMonth: Line[][] = [];
-  for (const earlier of adjustedIn(month, await closedMonths(reader))) {
-    // A merge since then moves no money, so what was booked follows it.
-    const booked = await asPeople(reader, await frozenLines(reader, 'for_month', earlier));
-    byMonth.push(linesDue(earlier, await accruals.of(earlier), booked));
-  }
-  return byMonth.flat().filter(({ cents }) => FIGURES.some((figure) => cents[figure] !== 0n));
 }
 
 /** Freezes the statement as it stands. Closing it again changes nothing. */
@@ -80,5 +70,6 @@ export async function closeMonth(
     data: { orgId: reader.orgId, month, closedAt: now, caveats: statement.caveats as object },
   });
   await freezeLines(reader, month, statement.lines);
+  await markSettled(reader, month);
   return disclose(reader, { ...statement, pending: NOTHING_PENDING, closedAt: now });
 }

@@ -22,8 +22,8 @@ export function Corrections({ range }: { range: DayRange }): ReactNode {
   const { isAdmin, org } = useViewer();
   return (
     <Card
-      title="Voided requests"
-      lead="They are in no figure, and sending them again doesn't bring them back."
+      title="Corrections"
+      lead="Voided requests are in no figure, and sending them again doesn't bring them back."
       actions={
         isAdmin && (
           <>

@@ -41,7 +41,16 @@ export function HeldRequests(): ReactNode {
       lead="These can't be true, so they are in no figure. One that you drop is kept, and can still be admitted."
       actions={
         <>
-          {waiting.length > 1 && <ActionButton label="Drop all" act={() => mutate(DROP, {})} />}
+          {waiting.length > 1 && (
+            <FormButton
+              label="Drop all"
+              title="Drop every held request"
+              kind="plain"
+              onSubmit={() => mutate(DROP, {})}
+            >
+              <p>All that wait, on any day, then stay out of the figures. Each can still be admitted.</p>
+            </FormButton>
+          )}
           <Tabs label="Held requests" choices={LISTS} value={list} onChange={setList} />
         </>
       }

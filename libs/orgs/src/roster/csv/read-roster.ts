@@ -1,4 +1,4 @@
-import { checkedName, Refusal } from '@tokentab/platform';
+import { checkedName, mapInSlices, Refusal } from '@tokentab/platform';
 import { type Plan, PLANS } from '@tokentab/pricing';
 import { isEmail } from '../../members';
 import { refuseRoster, type RosterRow } from '../rows';
@@ -13,18 +13,20 @@ const PLAN_NAMES = new Map(Object.entries(PLANS).map(([plan, { name }]) => [bare
 const EMPTY = /^(?:[-–—]+|n\/a|null)$/i;
 
 /** Reads every row before it refuses, so that one message names all there is to mend. */
-export function readRoster(
+export async function readRoster(
   text: string,
   dateOrder?: DateOrder,
-): { rows: RosterRow[]; ignoredColumns: string[] } {
+): Promise<{ rows: RosterRow[]; ignoredColumns: string[] }> {
   const problems: string[] = [];
-  const table = readTable(text, problems);
+  const table = await readTable(text, problems);
   const allIn = (...columns: Column[]): string[] =>
-    table.rows.flatMap(({ cells }) => columns.flatMap((column) => cells[column] ?? []));
+    columns.flatMap((column) =>
+      [...new Set(table.rows.map(({ cells }) => cells[column]))].flatMap((cell) => cell ?? []),
+    );
   const readDate = dateReader(allIn('start', 'end'), dateOrder);
   const readFee = feeReader(allIn('monthly_fee'), table.separator);
 
-  const rows = table.rows.map(({ place, cells }): RosterRow => {
+  const rows = await mapInSlices(table.rows, ({ place, cells }): RosterRow => {
     const read = <Value>(column: Column, reader: (cell: string) => Value): Value | undefined => {
       const cell = cells[column];
       try {

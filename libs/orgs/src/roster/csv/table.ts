@@ -1,4 +1,4 @@
-import { countOf, Refusal } from '@tokentab/platform';
+import { countOf, eachInSlices, Refusal } from '@tokentab/platform';
 import Papa from 'papaparse';
 import { MAX_ROSTER_ROWS, refuseRoster } from '../rows';
 
@@ -35,7 +35,7 @@ function columnOf(heading: string): Column | undefined {
 }
 
 /** The rows under the first line that has an `email` heading. They are numbered as a spreadsheet shows them. */
-export function readTable(text: string, problems: string[]): Table {
+export async function readTable(text: string, problems: string[]): Promise<Table> {
   const lines = text.split(/\r{0,2}\n|\r/);
   const { index, separator } = findHeader(lines);
   const { data, errors } = Papa.parse<string[]>(lines.slice(index).join('\n'), {
@@ -52,7 +52,7 @@ export function readTable(text: string, problems: string[]): Table {
   if (twice) refuseRoster([`${placeOf(0)}: two columns mean ${twice}. Remove or rename one.`]);
 
   const rows: Table['rows'] = [];
-  data.forEach((untidy, position) => {
+  await eachInSlices(data.entries(), ([position, untidy]) => {
     const cells = untidy.map(tidy);
     const isHeader = columnOf(cells[columns.indexOf('email')] ?? '') === 'email';
     if (isHeader || !cells.some(Boolean)) return;

@@ -1,0 +1,136 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { dev, logs, spending } from '@tokentab/testing';
+import pg from 'pg';
+import { expect, onTestFinished, test } from 'vitest';
+import { now, useAlerting } from './alerting';
+
+const { service, watched } = useAlerting();
+
+async function holding(statement) {
+  const locker = new pg.Client(service.databaseUrl);
+  await locker.connect();
+  onTestFinished(() => locker.end());
+  await locker.query(`BEGIN; ${statement}`);
+  return () => locker.query('ROLLBACK');
+}
+
+test('a budget is not checked until the spend since can have reached a threshold, and then alerts to the cent', async () => {
+  const { org, budget, texts } = await watched();
+  await budget({ scope: 'EACH_MEMBER', thresholdPercents: [50, 100] });
+  const after = async (dollars, member) => {
+    await org.send(logs([now(dollars, dev(member))]));
+    const alerts = (await texts()).length;
+    const [{ checked }] = await service.sql(
+      'SELECT checked_change_id AS checked FROM alert_rules WHERE org_id = $1',
+      [org.id],
+    );
+    return { alerts, checked };
+  };
+  const first = await after(10, 1);
+  expect([await after(20, 2), await after(19.99, 1)]).toEqual([first, first]);
+  // $40 in all since the check, which could have been the first member's. They are at $30.
+  const second = await after(0.01, 1);
+  expect([second.alerts, second.checked === first.checked]).toEqual([0, false]);
+  expect(await after(19.99, 1)).toEqual(second);
+  expect((await after(0.01, 1)).alerts).toBe(1);
+  expect((await after(50, 3)).alerts).toBe(2);
+});
+
+test('a merge, and a price, bring a check though nothing was spent', async () => {
+  const { org, budget, texts } = await watched();
+  await budget({ scope: 'EACH_MEMBER', thresholdPercents: [50, 100] });
+  await org.send(logs([now(30, dev(1)), now(30, dev(2))]));
+  expect(await texts()).toEqual([]);
+  const [a, b] = (await org.org('members { id }')).members;
+  await org.data(`mutation { mergeMember(id: ${a.id}, intoId: ${b.id}) { id } }`);
+  expect(await texts()).toEqual([expect.stringContaining('50%')]);
+  await org.mutate('setModelRates', { model: 'claude-opus-5-5', rates: { input: '400', output: '400' } });
+  expect(await texts()).toHaveLength(2);
+});
+
+test('organisations whose ledgers are held, as by a long roster, take no slot from another', async () => {
+  const held = await Promise.all([1, 2, 3, 4, 5].map(() => service.org()));
+  const release = await holding(
+    held.map(({ id }) => `SELECT pg_advisory_xact_lock(hashtext('ledger'), ${id})`).join(';'),
+  );
+  for (const org of held) await org.send(logs([spending(1)]));
+  const other = await service.org();
+  await other.send(logs([spending(2)]));
+  expect(await other.total('cost')).toEqual({ cost: '2.00' });
+  await release();
+  expect(await held[0].total('cost')).toEqual({ cost: '1.00' });
+});
+
+test('with every connection for reports stuck, exports and alerts go on', async () => {
+  const { org, budget, texts } = await watched();
+  await budget({ thresholdPercents: [100] });
+  const readers = await Promise.all([1, 2, 3, 4].map(() => service.org()));
+  const release = await holding('LOCK audit_entries');
+  const stuck = readers.flatMap((reader) => [1, 2, 3].map(() => reader.org('auditLog { id }')));
+  const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'`;
+  await expect.poll(async () => (await service.sql(waiting)).length).toBe(10);
+  await org.send(logs([now(100)]));
+  expect(await texts()).toHaveLength(1);
+  await release();
+  await Promise.all(stuck);
+});
+
+test('a reader who stops reading holds no snapshot', async () => {
+  const org = await service.org();
+  // More than the sockets' buffers take.
+  const query = `{ org { spend(filter: { from: "2021-01-01", to: "2026-12-31" }) { trend(interval: DAY) { ${'a'.repeat(8000)}: start } } } }`;
+  const body = JSON.stringify({ query });
+  const socket = connect(Number(new URL(service.url).port), '127.0.0.1');
+  onTestFinished(() => void socket.destroy());
+  socket.write(
+    `POST /graphql HTTP/1.1\r\nHost: tokentab\r\nAuthorization: Bearer ${org.key}\r\nContent-Type: application/json\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+  );
+  await once(socket, 'readable');
+  expect(Number(/content-length: (\d+)/.exec(socket.read(400))[1])).toBeGreaterThan(16e6);
+  const open = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle in transaction' AND backend_xmin IS NOT NULL`;
+  await expect.poll(() => service.sql(open), { timeout: 3000 }).toEqual([]);
+});
+
+test('a closed month is read, until a request, a seat or a merge changes it', async () => {
+  const org = await service.org({ defaultBillingMode: 'TOKEN' });
+  const roster = (rows) => org.postFile('/v1/roster', `email,team,plan,start\n${rows}`);
+  const adjustment = async () => {
+    await org.settled();
+    const { statement } = await org.org(
+      'statement(month: "2026-12") { rows(by: [TEAM]) { team { name } adjustment { cash } } }',
+    );
+    return Object.fromEntries(
+      statement.rows
+        .map(({ team, adjustment }) => [team?.name, adjustment.cash])
+        .filter(([, cash]) => cash !== '0.00'),
+    );
+  };
+  const inOctober = (dollars) => org.send(logs([spending(dollars, dev(3), '2026-10-10T12:00:00Z')]));
+  await roster(
+    'dev-01@example.com,A,Pro,2026-10-01\ndev-02@example.com,B,,2026-10-01\ndev-03@example.com,C,,2026-10-01',
+  );
+  await inOctober(1);
+  await org.data(
+    'mutation { a: closeMonth(month: "2026-10") { month } b: closeMonth(month: "2026-11") { month } }',
+  );
+
+  // Behind the service's back, so it would show only if October were worked out again.
+  const tamper = (nanos) =>
+    service.sql(
+      `UPDATE member_days SET cost_nanos = cost_nanos + ${nanos} WHERE org_id = ${org.id}; UPDATE member_months SET cost_nanos = cost_nanos + ${nanos} WHERE org_id = ${org.id}`,
+    );
+  await tamper(5e9);
+  await roster('dev-01@example.com,A,Max 5x,2026-12-01');
+  expect(await adjustment()).toEqual({});
+  await tamper(-5e9);
+
+  await inOctober(2);
+  expect(await adjustment()).toEqual({ C: '2.00' });
+  await roster('dev-04@example.com,D,Pro,2026-11-01');
+  expect(await adjustment()).toEqual({ C: '2.00', D: '20.00' });
+  const idOf = async (number) =>
+    (await org.org(`members(email: "dev-0${number}@example.com") { id }`)).members[0].id;
+  await org.data(`mutation { mergeMember(id: ${await idOf(1)}, intoId: ${await idOf(2)}) { id } }`);
+  expect(await adjustment()).toEqual({ A: '-40.00', B: '40.00', C: '2.00', D: '20.00' });
+});

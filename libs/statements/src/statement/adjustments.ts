@@ -1,0 +1,52 @@
+import { RULES } from '@tokentab/ledger';
+import { asPeople, type Reader } from '@tokentab/orgs';
+import { fingerprint, selectFrom, type Tenant } from '@tokentab/platform';
+import { PLANS } from '@tokentab/pricing';
+import { LRUCache } from 'lru-cache';
+import type { Month } from '../months';
+import type { Accruals } from './accruals';
+import { adjustedIn, type ClosedMonth, closedMonths, frozenLines } from './frozen';
+import { FIGURES, type Line } from './lines';
+import { linesDue } from './rounding';
+
+/** A release can change what a month costs without touching its rows. */
+const RELEASE = fingerprint([RULES.version, ...Object.values(PLANS).map((plan) => plan.listFeeNanos)].join());
+
+const stampOf = ({ revision }: ClosedMonth): string => `${revision} ${RELEASE}`;
+
+/** A change stays an adjustment until the next month is closed, and is worked out once meanwhile. */
+const worked = new LRUCache<string, Line[]>({
+  maxSize: 100_000,
+  sizeCalculation: ({ length }) => length + 1,
+});
+
+/** What has changed in the closed months that this is the next open one for. */
+export async function adjustmentsIn(reader: Reader, month: Month, accruals: Accruals): Promise<Line[]> {
+  const byMonth: Line[][] = [];
+  for (const closed of adjustedIn(month, await closedMonths(reader))) {
+    const stamp = stampOf(closed);
+    if (closed.settledStamp === stamp) continue;
+    const key = [reader.orgId, closed.closedAt.getTime(), closed.month, closed.settledStamp, stamp].join();
+    const lines = worked.get(key) ?? (await changesTo(reader, closed.month, accruals));
+    worked.set(key, lines);
+    byMonth.push(lines);
+  }
+  return byMonth.flat();
+}
+
+async function changesTo(reader: Reader, month: Month, accruals: Accruals): Promise<Line[]> {
+  // A merge since then moves no money, so what was booked follows it.
+  const booked = await asPeople(reader, await frozenLines(reader, 'for_month', month));
+  const due = await linesDue(month, await accruals.of(month), booked);
+  return due.filter(({ cents }) => FIGURES.some((figure) => cents[figure] !== 0n));
+}
+
+/** Call it once the month is frozen. It and those that it corrects then owe nothing, until they change again. */
+export async function markSettled(tenant: Tenant, month: Month): Promise<void> {
+  const closed = await closedMonths(tenant);
+  const settled = [...closed.filter((each) => each.month === month), ...adjustedIn(month, closed)];
+  await tenant.tx.$executeRaw`
+    UPDATE closed_months c SET settled_stamp = stamp
+    FROM (${selectFrom(settled, { month: ['text', (each) => each.month], stamp: ['text', stampOf] })}) settled
+    WHERE org_id = ${tenant.orgId} AND c.month = settled.month`;
+}
