@@ -19,7 +19,8 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: 2,
     maxConcurrency: 12,
     // With Node's default, a tenth of the run goes on collecting garbage.
-    execArgv: ['--max-semi-space-size=64'],
+    // The others are as in `tuneHeap`.
+    execArgv: ['--max-semi-space-size=64', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 40 } },

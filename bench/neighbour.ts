@@ -35,6 +35,7 @@ export function benchNeighbour(): Promise<void> {
       }),
     );
     await drained(stage);
+    figure('peak memory after its history came in', peakMegabytes(pid), 'MB');
     const live = new LiveExports(small.org.ingest);
     await live.during(sleep(5000));
     const quiet = quantile(await live.during(sleep(15_000)), 0.99);

@@ -138,8 +138,8 @@ describe('a curious admin', () => {
       '46.00',
       '15.00',
       null,
-      null,
-      null,
+      '46.00',
+      '46.00',
     ]);
   });
 

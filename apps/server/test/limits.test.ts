@@ -64,7 +64,7 @@ describe('new names', () => {
 
   test('a file stops there; another process knows the old names; and the next day has room', async () => {
     const org = await service.org();
-    await org.send(naming('user.email', 1, 2, 4));
+    await org.upload(JSON.stringify(naming('user.email', 1, 2, 4)));
     const file = JSON.stringify(naming('user.email', 8, 16));
     const upload = () => org.fetch('/v1/uploads', { method: 'POST', body: file });
     await service.restart();
@@ -196,7 +196,7 @@ test("one organisation's slow reports leave the others room, and end at the time
   const slow = '{ org { a: auditLog { __typename } b: auditLog { __typename } } }';
   const waiting = Array.from({ length: 20 }, () => org.refusal(slow));
   const blocked = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'audit_entries'::regclass";
-  await expect.poll(() => service.sql(blocked)).toHaveLength(4);
+  await expect.poll(() => service.sql(blocked)).toHaveLength(3);
   await other.send(logs([spending(1)]));
   expect(await other.total('cost')).toEqual({ cost: '1.00' });
   await locker.query('COMMIT');

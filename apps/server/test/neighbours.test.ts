@@ -45,7 +45,10 @@ test('a merge, and a price, bring a check though nothing was spent', async () =>
   const [a, b] = (await org.org('members { id }')).members;
   await org.data(`mutation { mergeMember(id: ${a.id}, intoId: ${b.id}) { id } }`);
   expect(await texts()).toEqual([expect.stringContaining('50%')]);
-  await org.mutate('setModelRates', { model: 'claude-opus-5-5', rates: { input: '400', output: '400' } });
+  await org.mutate('setModelRates', {
+    model: 'claude-opus-5-5',
+    rates: { input: '400', output: '400', cacheRead: '400', cacheWrite5m: '400', cacheWrite1h: '400' },
+  });
   expect(await texts()).toHaveLength(2);
 });
 

@@ -6,6 +6,7 @@ export { type Named, SMALL_GROUPS } from './namer';
 export { checkRange, inCategory, type SpendFilter } from './filter';
 export { type Freshness, freshnessOf } from './freshness';
 export { membersInView } from './members';
+export { sumColumns } from './sums';
 export { pickRequests } from './picked-requests';
 export {
   BILLING_CUTS,

@@ -1,5 +1,5 @@
 import type { Reader } from '@tokentab/orgs';
-import { groupedBy } from '@tokentab/platform';
+import { groupedBy, mapInSlices } from '@tokentab/platform';
 import { type Grouping, type Key } from './axes';
 import { ALL_PARTS, AMOUNTS, CellAt, type CellColumns, type Part, SPLITS } from './cell';
 import type { SpendFilter } from './filter';
@@ -56,16 +56,16 @@ async function summed(
   const keysAt = (row: number): Key[] => keyColumns.map((column) => column[row] as Key);
   const rows = [...Array(groups).keys()];
   if (splits.length > 0) {
-    return alikeIn(keyColumns, rows).map((alike) => ({
+    return mapInSlices(alikeIn(keyColumns, rows), (alike) => ({
       keys: keysAt(alike[0] as number),
       spend: new Spend(alike.map((row) => new CellAt(columns, row))),
     }));
   }
-  return rows.map((row) => ({ keys: keysAt(row), spend: new Spend([new CellAt(columns, row)]) }));
+  return mapInSlices(rows, (row) => ({ keys: keysAt(row), spend: new Spend([new CellAt(columns, row)]) }));
 }
 
 function alikeIn([column, ...others]: Key[][], rows: number[]): number[][] {
-  if (!column) return rows.length > 0 ? [rows] : [];
+  if (!column || rows.length === 1) return rows.length > 0 ? [rows] : [];
   return [...groupedBy(rows, (row) => column[row]).values()].flatMap((alike) => alikeIn(others, alike));
 }
 

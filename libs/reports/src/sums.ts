@@ -1,6 +1,6 @@
 import { type Measure, MEMBER_DAYS, MEMBER_MONTHS, type Rollup, ROLLUPS } from '@tokentab/ledger';
 import { firstOpenDay, loadMerges, orgOf, type Reader } from '@tokentab/orgs';
-import { arrayOf, join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
+import { arrayOf, giveWay, join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
 import { AXES, axesOf, type Axis, type Grouping, type Key, keyOf } from './axes';
 import { namesSessions, type SpendFilter, visibleSpend } from './filter';
 import { withProfileOf } from './look-ups';
@@ -96,12 +96,15 @@ export async function sumColumns<M extends Measure>(
     SELECT ${raw(columns.join())} FROM (
       SELECT ${raw([...keys, ...sums].join())}
       FROM (${await rowsToSum(reader, filter, groupings, measures)}) signed ${raw(`${grouped} ${order}`)}) sums`;
+  const amounts = {} as Record<M, bigint[]>;
+  for (const measure of measures) {
+    amounts[measure] = result[measure]?.split(',').map(BigInt) ?? [];
+    await giveWay();
+  }
   return {
     groups: Number(result.groups),
     keys: keys.map((key) => JSON.parse(result[key] ?? '[]') as Key[]),
-    sums: Object.fromEntries(
-      measures.map((measure) => [measure, result[measure]?.split(',').map(BigInt) ?? []]),
-    ) as Record<M, bigint[]>,
+    sums: amounts,
   };
 }
 

@@ -44,10 +44,9 @@ export async function previewSeatFees(
   };
   const isBounded = ({ from, to }: DayRange): boolean => from !== ALWAYS.from && to !== ALWAYS.to;
   return {
-    changes: await mapInSlices(changes, (change) => ({
-      ...change,
-      difference: isBounded(change) ? differenceOver(change, change) : null,
-    })),
+    changes: await mapInSlices(changes, (change) =>
+      Object.assign(change, { difference: isBounded(change) ? differenceOver(change, change) : null }),
+    ),
     months: await inEach(
       [monthBefore(thisMonth), thisMonth, nextMonth].filter((month) => !closed.includes(month)),
     ),

@@ -5,10 +5,7 @@ import { CONFIG, type Config, LOG, PublicAddress } from './config';
 /** What every feature may have injected. */
 @Module({})
 export class CoreModule implements OnApplicationShutdown {
-  constructor(
-    private readonly database: Database,
-    private readonly jobDatabase: JobDatabase,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   static forRoot(config: Config, clock: Clock, log: Log): DynamicModule {
     const statementMs = config.MAX_STATEMENT_SECONDS * 1000;
@@ -16,17 +13,18 @@ export class CoreModule implements OnApplicationShutdown {
       { provide: CONFIG, useValue: config },
       { provide: LOG, useValue: log },
       { provide: Clock, useValue: clock },
-      ...[Database, JobDatabase].map((Kind) => ({
-        provide: Kind,
-        useFactory: () => new Kind(config.DATABASE_URL, config.databaseRole, log, statementMs),
-      })),
+      {
+        provide: Database,
+        useFactory: () => new Database(config.DATABASE_URL, config.databaseRole, log, statementMs),
+      },
+      { provide: JobDatabase, useFactory: (database: Database) => database.forJobs(), inject: [Database] },
       { provide: Vault, useValue: new Vault(config.SECRET_KEY) },
       PublicAddress,
     ];
     return { module: CoreModule, global: true, providers, exports: providers };
   }
 
-  async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.database.close(), this.jobDatabase.close()]);
+  onApplicationShutdown(): Promise<void> {
+    return this.database.close();
   }
 }

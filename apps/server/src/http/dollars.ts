@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { StreamableFile } from '@nestjs/common';
 import { giveWay, slicesOf } from '@tokentab/platform';
 import { formatUsd } from '@tokentab/pricing';
@@ -14,7 +15,8 @@ export async function withDollars(answer: object): Promise<StreamableFile> {
     pieces.push(Buffer.from(piece));
     await giveWay();
   }
-  return new StreamableFile(Buffer.concat(pieces), { type: 'application/json; charset=utf-8' });
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  return new StreamableFile(Readable.from(pieces), { type: 'application/json; charset=utf-8', length });
 }
 
 /** A large roster's changes are tens of megabytes. */

@@ -1,9 +1,15 @@
 import { changeRoster, type RosterOptions } from '@tokentab/ledger';
 import type { RosterRow } from '@tokentab/orgs';
-import { mapInSlices, type Tenant, type Warning } from '@tokentab/platform';
+import { type DayRange, mapInSlices, type Tenant, type Warning } from '@tokentab/platform';
 import { previewSeatFees } from '@tokentab/statements';
 import type { RosterOutcomeType } from './roster-outcome.types';
 import { openEnded } from './roster-shapes';
+
+type OpenEnded<Change> = Omit<Change, keyof DayRange> & ReturnType<typeof openEnded>;
+
+/** In place, since a large roster has 150,000 changes. */
+const withOpenEnds = <Change extends DayRange>(changes: Change[]): Promise<OpenEnded<Change>[]> =>
+  mapInSlices(changes, (change) => Object.assign(change, openEnded(change)));
 
 /** Applies rows, or tries them, and answers alike for a file and a mutation. */
 export async function outcomeOfRows(
@@ -18,17 +24,8 @@ export async function outcomeOfRows(
     dryRun: options.dryRun,
     people,
     newMembers,
-    changes: await mapInSlices(changes, ({ member, fact, before, after, ...days }) => ({
-      member,
-      fact,
-      ...openEnded(days),
-      before,
-      after,
-    })),
-    seatFees: {
-      ...seatFees,
-      changes: await mapInSlices(seatFees.changes, (change) => ({ ...change, ...openEnded(change) })),
-    },
+    changes: await withOpenEnds(changes),
+    seatFees: { ...seatFees, changes: await withOpenEnds(seatFees.changes) },
     warnings,
   };
 }

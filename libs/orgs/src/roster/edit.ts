@@ -121,7 +121,10 @@ function entriesAfter({ member, rows }: Person, stored: Entry[], edit: Edit): En
         before: written(fact, before),
         after: written(fact, after),
       });
-      if (bearing(fact, before) !== bearing(fact, after)) edit.affectedDays.push({ from, to, memberId });
+      const last = edit.affectedDays.at(-1);
+      const isNoted = last?.memberId === memberId && last.from === from && last.to === to;
+      if (!isNoted && bearing(fact, before) !== bearing(fact, after))
+        edit.affectedDays.push({ from, to, memberId });
     }
     return newer[fact].map(({ from, to, value }) => ({ memberId, fact, from, to, value }));
   });

@@ -21,6 +21,12 @@ export interface Entry extends Dated {
 const isNamed = (fact: RosterFact): fact is 'TEAM' | 'COST_CENTER' =>
   fact === 'TEAM' || fact === 'COST_CENTER';
 
+export async function rosteredIds({ orgId, tx }: Tenant): Promise<number[]> {
+  const [found] = await tx.$queryRaw<{ ids: string | null }[]>`
+    SELECT json_agg(DISTINCT member_id)::text AS ids FROM roster_entries WHERE org_id = ${orgId}`;
+  return JSON.parse(found?.ids ?? '[]') as number[];
+}
+
 /** Each member's own entries, by fact and then by day: of all, or of some. */
 export async function loadEntries(
   { orgId, tx }: Tenant,

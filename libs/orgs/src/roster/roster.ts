@@ -1,7 +1,7 @@
-import { type Day, type DayRange, eachInSlices, type Tenant } from '@tokentab/platform';
+import { type Day, type DayRange, slicesOf, type Tenant } from '@tokentab/platform';
 import { type Plan, PLANS } from '@tokentab/pricing';
 import { loadMerges, type Merges } from '../merges';
-import { type Entry, loadEntries, ROSTER_FACTS } from './entries';
+import { type Entry, loadEntries, rosteredIds, ROSTER_FACTS } from './entries';
 import { joinAlike, stretchesOf } from './timeline';
 
 /** What the roster says of a member on one day. */
@@ -27,6 +27,7 @@ interface Listed {
   last?: { day: Day; standing: Standing };
 }
 
+const HOLDERS_AT_ONCE = 2000;
 const UNLISTED: Standing = {};
 
 /** The roster as merges leave it. Entries stay with the member they were made for, so a merge can be undone. */
@@ -95,8 +96,14 @@ export function standingOn(holders: Entry[][], day: Day): Standing {
 /** The whole roster, or only what bears on some members, who may have been merged since. */
 export async function loadRoster(tenant: Tenant, memberIds?: number[], known?: Merges): Promise<Roster> {
   const merges = known ?? (await loadMerges(tenant));
-  const holderIds = memberIds && [...new Set(memberIds)].flatMap((id) => merges.idsOf(id));
+  const holderIds = memberIds
+    ? [...new Set(memberIds)].flatMap((id) => merges.idsOf(id))
+    : await rosteredIds(tenant);
   const roster = new Roster(merges);
-  await eachInSlices(await loadEntries(tenant, holderIds), ([holderId, own]) => roster.add(holderId, own));
+  for (const some of slicesOf(
+    [...new Set(holderIds)].sort((a, b) => a - b),
+    HOLDERS_AT_ONCE,
+  ))
+    for (const [holderId, own] of await loadEntries(tenant, some)) roster.add(holderId, own);
   return roster;
 }

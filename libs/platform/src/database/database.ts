@@ -27,10 +27,21 @@ interface Options {
 }
 
 const TRANSACTION = { maxWait: 15_000, timeout: 120_000 };
+const SHARES = { calls: 10, jobs: 8 };
 /** Of reads, and as many of writes, so that one organisation never holds the whole pool. */
 const CONNECTIONS_PER_ORG = 3;
 /** A client gives up after about eight seconds, and needs time for a second try. */
 const URGENT = { size: 5, waitMs: 2000, silenceMs: 4000 };
+
+/** Some of the pool's connections: all that its users may hold, and one organisation's part of those. */
+function shareOf(size: number): Record<'all' | 'ofOrg', Semaphores<string>> {
+  const ms = TRANSACTION.maxWait;
+  const tooMany = new Refusal('RATE_LIMITED', 'Your organisation has too many queries running. Try again.');
+  return {
+    all: new Semaphores(size, { ms, error: new Error('The wait for a connection ran into its timeout.') }),
+    ofOrg: new Semaphores(CONNECTIONS_PER_ORG, { ms, error: tooMany }),
+  };
+}
 
 /** The only way to the tables. Role and tenant are set for each transaction, which a pooler allows. */
 export class Database {
@@ -40,21 +51,17 @@ export class Database {
   private readonly urgentPool: pg.Pool;
   private readonly localSettings: string;
   private readonly urgentBegin: string;
-  private readonly slots = new Semaphores<string>(CONNECTIONS_PER_ORG, {
-    ms: TRANSACTION.maxWait,
-    error: new Refusal('RATE_LIMITED', 'Your organisation has too many queries running. Try again.'),
-  });
+  private share = shareOf(SHARES.calls);
 
   constructor(
     url: string,
     role: string,
     log: Log,
     private readonly statementMs = 30_000,
-    poolSize = 10,
   ) {
     this.pool = openPool(
       url,
-      { size: poolSize, waitMs: TRANSACTION.maxWait, silenceMs: statementMs + 5000 },
+      { size: SHARES.calls + SHARES.jobs, waitMs: TRANSACTION.maxWait, silenceMs: statementMs + 5000 },
       log,
       Connection,
     );
@@ -73,8 +80,15 @@ export class Database {
       SET LOCAL idle_in_transaction_session_timeout = ${2 * URGENT.silenceMs}`;
   }
 
+  /** The same with a share of its own, so that no alert or turn at the ledger queues behind reports. A second client would cost 50 MB. */
+  forJobs(): JobDatabase {
+    const database = Object.create(this) as Database;
+    database.share = shareOf(SHARES.jobs);
+    return database;
+  }
+
   forOrg<T>(orgId: number, work: (tenant: Tenant) => Promise<T>, options: Options = {}): Promise<T> {
-    return this.slots.run(`${orgId} ${options.snapshot ? 'reads' : 'writes'}`, () =>
+    return this.share.ofOrg.run(`${orgId} ${options.snapshot ? 'reads' : 'writes'}`, () =>
       this.transaction(String(orgId), 'org', (tx) => work({ orgId, tx }), options),
     );
   }
@@ -119,23 +133,21 @@ export class Database {
       // Or a plan that was made while a table was small would go on reading all of it.
       ...(routine ? ['SET LOCAL enable_seqscan = off; SET LOCAL synchronous_commit = off'] : []),
     ];
-    return this.prisma.$transaction(
-      async (prismas) => {
-        const tx = await Connection.open(prismas, opening.join(';'), routine);
-        if (snapshot) markAsSnapshot(tx);
-        return work(tx);
-      },
-      { maxWait: TRANSACTION.maxWait, timeout: Math.max(TRANSACTION.timeout, 4 * this.statementMs) },
-    );
+    const run = (): Promise<T> =>
+      this.prisma.$transaction(
+        async (prismas) => {
+          const tx = await Connection.open(prismas, opening.join(';'), routine);
+          if (snapshot) markAsSnapshot(tx);
+          return work(tx);
+        },
+        { maxWait: TRANSACTION.maxWait, timeout: Math.max(TRANSACTION.timeout, 4 * this.statementMs) },
+      );
+    return this.share.all.run('', run);
   }
 }
 
-/** The workers' own connections, so that no alert and no turn at the ledger queues behind reports. */
-export class JobDatabase extends Database {
-  constructor(url: string, role: string, log: Log, statementMs: number) {
-    super(url, role, log, statementMs, 8);
-  }
-}
+/** What `forJobs` gives, under a name of its own for injection. */
+export abstract class JobDatabase extends Database {}
 
 /** Narrows a transaction of `acrossOrgs` to one organisation, such as one that it has just created. */
 export async function enterOrg(tx: Transaction, orgId: number): Promise<Tenant> {

@@ -1,5 +1,5 @@
 import { type BillingMode, type Reader } from '@tokentab/orgs';
-import { type Day, type DayRange, jsonRows, selectFrom, sql } from '@tokentab/platform';
+import { type Day, type DayRange, jsonRows, mapInSlices, selectFrom, sql } from '@tokentab/platform';
 import { CLAUDE_CODE } from '@tokentab/telemetry';
 import { spendSource } from '../sums';
 
@@ -25,10 +25,13 @@ export async function seatUse(
   countedFrom: Day,
   laterStarts: Map<number, Day>,
 ): Promise<SeatUse[]> {
-  const starts = selectFrom([...laterStarts], {
-    member_id: ['int', ([memberId]) => memberId],
-    day: ['date', ([, day]) => day],
-  });
+  const starts = selectFrom(
+    [...laterStarts].filter(([, day]) => day !== countedFrom),
+    {
+      member_id: ['int', ([memberId]) => memberId],
+      day: ['date', ([, day]) => day],
+    },
+  );
   const source = await spendSource(
     reader,
     { ...range, codingAgents: [CLAUDE_CODE] },
@@ -49,10 +52,11 @@ export async function seatUse(
             AS counts) weight
       GROUP BY 1, 2`,
   );
-  return rows.map((row) => ({
-    ...row,
-    costNanos: BigInt(row.costNanos),
-    narrationNanos: BigInt(row.narrationNanos),
-    unpricedRequests: BigInt(row.unpricedRequests),
-  }));
+  return mapInSlices(rows, (row) =>
+    Object.assign(row, {
+      costNanos: BigInt(row.costNanos),
+      narrationNanos: BigInt(row.narrationNanos),
+      unpricedRequests: BigInt(row.unpricedRequests),
+    }),
+  );
 }

@@ -7,7 +7,8 @@ import { admit, type Admitted, areFew, portionsOf, visibleFilter } from '../priv
 import { refusedExports } from '../refused-exports';
 import { ratio, Spend } from '../spend';
 import { type Group, spendBy, totalSpend } from '../spend-by';
-import { anonymous, type Finding, finding, type FindingKind } from './findings';
+import { sumColumns } from '../sums';
+import { anonymous, type Finding, finding, type FindingKind, isMissingCost } from './findings';
 import { lostBatches } from './lost-batches';
 import { type MetricGap, metricGaps } from './metric-gaps';
 import { odditiesIn } from './oddities';
@@ -107,6 +108,15 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
       ),
     ],
   };
+}
+
+/** Those whose metric shows cost that their spend lacks, for a reader who sees everyone. */
+export async function membersMissingCost(reader: Reader, range: DayRange): Promise<Set<number>> {
+  const gaps = await metricGaps(reader, momentsOf(range, (await orgOf(reader)).timeZone));
+  if (gaps.length === 0) return new Set();
+  const { keys } = await sumColumns(reader, range, ['MEMBER'], ['requests']);
+  const findings = metricFindings(gaps, new Set(keys[0] as number[]));
+  return new Set(findings.filter(isMissingCost).flatMap(({ memberIds }) => memberIds));
 }
 
 async function doubtFindings(

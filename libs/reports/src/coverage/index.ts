@@ -1,2 +1,2 @@
-export { type Coverage, coverage } from './coverage';
+export { type Coverage, coverage, membersMissingCost } from './coverage';
 export { type FindingKind, isMissingCost } from './findings';

@@ -13,22 +13,21 @@ import {
   dayAt,
   type DayRange,
   daysIn,
-  giveWay,
   groupedBy,
   mapInSlices,
-  rankedBy,
   Refusal,
+  sortInSlices,
 } from '@tokentab/platform';
-import { NANOS_PER_CENT, nanosToCents, type Plan, PLANS } from '@tokentab/pricing';
-import { areFew, groupTooSmall, portionsOf } from '@tokentab/reports';
+import { type Plan, PLANS } from '@tokentab/pricing';
+import { areFew, groupTooSmall } from '@tokentab/reports';
 import { checkSeesWholeOrg } from '../groups';
+import { takeTurn } from '../turn';
 import { gatherEvidence, type MemberEvidence } from './evidence';
-import { type Allowance, allowanceOf } from './quota';
+import { MemberAdvice, type SeatOnOffer } from './member-advice';
 import { reportedQuota } from './reported-quota';
 import { type Savings, totalSavings } from './savings';
 import { adviceByTeam, type TeamAdvice } from './teams';
-import { isSeatPlan, judge, MIN_DAYS, type Verdict } from './verdict';
-import { explain } from './wording';
+import { isSeatPlan, MIN_DAYS } from './verdict';
 
 export interface SeatQuestion extends Partial<DayRange> {
   /** The seat that a token user would get. */
@@ -36,27 +35,7 @@ export interface SeatQuestion extends Partial<DayRange> {
   seatFee?: bigint;
 }
 
-export interface Answer {
-  monthlyTokenCost: bigint | null;
-  verdict: Verdict;
-  yearlySaving: bigint;
-}
-
-export interface MemberAdvice extends Answer {
-  member: { id: number; label: string };
-  plan: Plan | null;
-  monthlyFee: bigint;
-  days: number;
-  lastRequestDay: Day | null;
-  summary: string;
-  withoutNarration: Answer;
-  changesWithoutNarration: boolean;
-  allowance: Allowance;
-}
-
-export interface SeatAdvice extends DayRange, Savings {
-  seatPlan: Plan;
-  seatFee: bigint;
+export interface SeatAdvice extends DayRange, Savings, SeatOnOffer {
   members: MemberAdvice[];
   teams: TeamAdvice[];
 }
@@ -67,9 +46,11 @@ const MAX_DAYS = 366;
 export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Date): Promise<SeatAdvice> {
   checkSeesWholeOrg(reader);
   const period = periodOf(question, addDays(dayAt(now, (await orgOf(reader)).timeZone), -1));
+  await takeTurn(reader);
   const roster = await loadRoster(reader);
-  const evidence = await gatherEvidence(readerOfEveryone(reader), roster, period, now);
-  if (areFew(minimumOf(reader), portionsOf(evidence))) throw groupTooSmall(minimumOf(reader));
+  const evidence = await gatherEvidence(readerOfEveryone(reader), roster, period);
+  if (areFew(minimumOf(reader), [{ memberIds: evidence.map(({ memberId }) => memberId) }]))
+    throw groupTooSmall(minimumOf(reader));
   const seat = seatOnOffer(question, evidence);
   const labels = await memberLabels(
     reader,
@@ -79,37 +60,19 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
     (await reportedQuota(reader, period)).map((reported) => [reported.memberId, reported]),
   );
 
-  const members = await mapInSlices(evidence, (member): MemberAdvice => {
-    const answerAt = (nanos: bigint): Answer => {
-      const tokenCost = nanosToCents(nanos) * NANOS_PER_CENT;
-      const { verdict, monthlySaving } = judge(member, tokenCost, seat.seatFee);
-      const known = member.days >= MIN_DAYS && !member.silent;
-      return { monthlyTokenCost: known ? tokenCost : null, verdict, yearlySaving: 12n * monthlySaving };
-    };
-    const answer = answerAt(member.tokenCost);
-    const withoutNarration = answerAt(member.tokenCost - member.narrationCost);
-    return {
-      ...answer,
-      member: { id: member.memberId, label: labels.get(member.memberId) as string },
-      plan: member.plan ?? null,
-      monthlyFee: member.fee,
-      days: member.days,
-      lastRequestDay: member.lastRequestDay,
-      summary: explain(answer, member, seat),
-      withoutNarration,
-      changesWithoutNarration: withoutNarration.verdict !== answer.verdict,
-      allowance: allowanceOf(quota.get(member.memberId)),
-    };
+  const members = await mapInSlices(evidence, (own) => {
+    const { memberId: id } = own;
+    return new MemberAdvice({ id, label: labels.get(id) as string }, own, seat, quota.get(id));
   });
-  members.sort((a, b) => (a.member.label < b.member.label ? -1 : 1));
-  await giveWay();
+  await sortInSlices(members, (a, b) => (a.member.label < b.member.label ? -1 : 1));
   const visible = visibleMemberIds(reader);
   const named = members.filter(({ member }) => visible?.includes(member.id) ?? true);
+  await sortInSlices(named, (a, b) => Number(b.yearlySaving - a.yearlySaving));
   return {
     ...period,
     ...seat,
     ...totalSavings(reader, members),
-    members: rankedBy(named, ({ yearlySaving }) => yearlySaving),
+    members: named,
     teams: await adviceByTeam(reader, roster, period, members),
   };
 }
@@ -130,10 +93,7 @@ function periodOf(question: SeatQuestion, yesterday: Day): DayRange {
 }
 
 /** Unless the question names one: the plan and fee that most seats have, or else Team Premium. */
-function seatOnOffer(
-  { seatPlan, seatFee }: SeatQuestion,
-  members: MemberEvidence[],
-): { seatPlan: Plan; seatFee: bigint } {
+function seatOnOffer({ seatPlan, seatFee }: SeatQuestion, members: MemberEvidence[]): SeatOnOffer {
   if (seatPlan && !isSeatPlan(seatPlan))
     throw new Refusal('BAD_USER_INPUT', 'seatPlan must be a plan with an allowance.');
   if (seatFee !== undefined && seatFee < 0n)

@@ -9,7 +9,7 @@ import {
   sumOf,
 } from '@tokentab/platform';
 import { divideRounded, PLANS } from '@tokentab/pricing';
-import { coverage, isMissingCost, seatUse, type SeatUse } from '@tokentab/reports';
+import { membersMissingCost, seatUse, type SeatUse } from '@tokentab/reports';
 import { billedLines } from '../invoice/store';
 import { type Evidence, IDLE_NANOS, isSeatPlan, MIN_DAYS } from './verdict';
 
@@ -32,7 +32,6 @@ export async function gatherEvidence(
   reader: Reader,
   roster: Roster,
   period: DayRange,
-  now: Date,
 ): Promise<MemberEvidence[]> {
   const days = periodStartsIn(period, 'DAY');
   const starts = new Map(
@@ -40,8 +39,7 @@ export async function gatherEvidence(
   );
   const lookedAt = { from: addDays(period.from, -LOOK_BACK_DAYS), to: period.to };
   const uses = groupedBy(await seatUse(reader, lookedAt, period.from, starts), ({ memberId }) => memberId);
-  const { findings } = await coverage(reader, period, now);
-  const lacking = new Set(findings.filter(isMissingCost).flatMap(({ memberIds }) => memberIds));
+  const lacking = await membersMissingCost(reader, period);
   const report = await usageReport(reader, days.slice(-MIN_DAYS));
   const heardSince = addDays(period.to, 1 - SILENT_DAYS);
 

@@ -1,7 +1,7 @@
 import { minimumOf, type Reader } from '@tokentab/orgs';
 import { sumOf } from '@tokentab/platform';
 import { areFew, type Figure, type Portion, shownCuts, shownCutsOfRows, unless } from '@tokentab/reports';
-import type { MemberAdvice } from './advice';
+import type { MemberAdvice } from './member-advice';
 
 export interface Savings {
   yearlySaving: Figure;
@@ -24,7 +24,9 @@ const savingWithoutNarration = ({ withoutNarration }: MemberAdvice): bigint => w
 
 export function totalSavings(reader: Reader, members: MemberAdvice[]): Savings {
   const minimum = minimumOf(reader);
-  const shown = shownCuts(minimum, CUTS, saving(members));
+  const behind = (amount = savingOf): (Judged & Portion)[] =>
+    minimum === undefined ? [] : saving(members, amount);
+  const shown = shownCuts(minimum, CUTS, behind());
   const difference = (each: MemberAdvice): bigint => savingOf(each) - savingWithoutNarration(each);
   return {
     yearlySaving: unless(!shown.includes('all'), sumOf(members, savingOf)),
@@ -33,7 +35,7 @@ export function totalSavings(reader: Reader, members: MemberAdvice[]): Savings {
       sumOf(members.filter(CUTS.ifSeatsHold), savingOf),
     ),
     yearlySavingWithoutNarration: unless(
-      [savingWithoutNarration, difference].some((amount) => areFew(minimum, saving(members, amount))),
+      [savingWithoutNarration, difference].some((amount) => areFew(minimum, behind(amount))),
       sumOf(members, savingWithoutNarration),
     ),
   };

@@ -7,10 +7,10 @@ import {
   readerOfEveryone,
   type Roster,
 } from '@tokentab/orgs';
-import { type DayRange, groupedBy, rankedBy, sumOf } from '@tokentab/platform';
-import { areFew, type Figure, orNull, spendBy } from '@tokentab/reports';
+import { type DayRange, giveWay, groupInSlices, rankedBy, sumOf } from '@tokentab/platform';
+import { areFew, type Figure, orNull, sumColumns } from '@tokentab/reports';
 import { foldSmall } from '../groups';
-import type { MemberAdvice } from './advice';
+import type { MemberAdvice } from './member-advice';
 import { savingsOfTeams } from './savings';
 import type { Verdict } from './verdict';
 
@@ -33,12 +33,17 @@ export async function adviceByTeam(
 ): Promise<TeamAdvice[]> {
   const names = await labelNames(reader, 'TEAM');
   const ids = new Map<string | undefined, number>([...names].map(([id, name]) => [name, id]));
-  const spent = rankedBy(
-    await spendBy(readerOfEveryone(reader), period, ['MEMBER', 'TEAM']),
-    ({ spend }) => -spend.cost,
+  const { keys, sums } = await sumColumns(
+    readerOfEveryone(reader),
+    period,
+    ['MEMBER', 'TEAM'],
+    ['cost_nanos'],
   );
-  const spentMostIn = new Map(spent.map(({ keys }) => keys as [number, number]));
-  const teams = groupedBy(
+  const [memberIds, teamIds] = keys as [number[], number[]];
+  const cheapestFirst = rankedBy([...memberIds.keys()], (row) => -(sums.cost_nanos[row] as bigint));
+  const spentMostIn = new Map(cheapestFirst.map((row) => [memberIds[row], teamIds[row]]));
+  await giveWay();
+  const teams = await groupInSlices(
     members,
     ({ member }) => ids.get(roster.on(member.id, period.to).TEAM) ?? spentMostIn.get(member.id) ?? NONE,
   );
@@ -55,6 +60,7 @@ export async function adviceByTeam(
   );
   const others = folded.flatMap(([, own]) => own);
   const savings = savingsOfTeams(reader, [...shown.map(([, own]) => own), others]);
+  await giveWay();
   const rows = shown.map(([id, own], index) => {
     const name = names.get(id);
     return {
@@ -64,7 +70,9 @@ export async function adviceByTeam(
       yearlySaving: savings[index] as Figure,
     };
   });
-  rows.sort((a, b) => (a.team?.name ?? '').localeCompare(b.team?.name ?? ''));
+  // They came costliest first, which would show through where savings are withheld.
+  if (minimumOf(reader) !== undefined)
+    rows.sort((a, b) => (a.team?.name ?? '').localeCompare(b.team?.name ?? ''));
   const other = { team: null, other: true, ...counted(others), yearlySaving: savings.at(-1) as Figure };
   return [
     ...rankedBy(rows, (row) => orNull(() => row.yearlySaving) ?? 0n),

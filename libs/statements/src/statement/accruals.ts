@@ -1,18 +1,40 @@
-import { labelNames, loadRoster, NONE, type Reader, type Roster } from '@tokentab/orgs';
-import { type DayRange, daysIn, eachInSlices, groupedBy, mapInSlices } from '@tokentab/platform';
-import { spendBy } from '@tokentab/reports';
+import { type BillingMode, labelNames, loadRoster, NONE, type Reader, type Roster } from '@tokentab/orgs';
+import { type DayRange, daysIn, eachInSlices, groupInSlices } from '@tokentab/platform';
+import { sumColumns } from '@tokentab/reports';
+import { takeTurn } from '../turn';
 import { daysOf, type Month } from '../months';
-import { type Account, type Figures, keyOf, noFigures } from './lines';
+import { type Account, type Figure, type Figures, keyOf, noFigures } from './lines';
 
 /** What an account owes for a month by all that is known now, before rounding. */
 export interface Accrual extends Account {
   nanos: Figures;
   /** Whether the roster has a seat here, and whether its fee is known. */
   seat?: 'PRICED' | 'WITHOUT_FEE';
-  unpricedRequests: bigint;
+  hasUnpriced: boolean;
 }
 
-/** Works out months from the spend and the roster, which it reads once. */
+const FIGURE_OF: Record<BillingMode, Figure> = {
+  TOKEN: 'tokenBilled',
+  SUBSCRIPTION: 'subscriptionValue',
+  UNKNOWN: 'unknownBilling',
+};
+
+function accrualOf(accruals: Map<string, Accrual>, account: Account): Accrual {
+  const key = keyOf(account);
+  const { memberId, teamId, costCenterId } = account;
+  const accrual = accruals.get(key) ?? {
+    memberId,
+    teamId,
+    costCenterId,
+    nanos: noFigures(),
+    seat: undefined,
+    hasUnpriced: false,
+  };
+  accruals.set(key, accrual);
+  return accrual;
+}
+
+/** Works out months from the spend and the roster, which it reads once. Its reader must see everyone. */
 export class Accruals {
   private constructor(
     private readonly reader: Reader,
@@ -22,15 +44,15 @@ export class Accruals {
   ) {}
 
   static async load(reader: Reader): Promise<Accruals> {
+    await takeTurn(reader);
     const idsOf = async (kind: 'TEAM' | 'COST_CENTER'): Promise<Map<string, number>> =>
       new Map([...(await labelNames(reader, kind))].map(([id, name]) => [name, id]));
     return new Accruals(reader, await loadRoster(reader), await idsOf('TEAM'), await idsOf('COST_CENTER'));
   }
 
   async of(month: Month): Promise<Accrual[]> {
-    const used = await this.useIn(month);
-    const accruals = new Map(await mapInSlices(used, (accrual) => [keyOf(accrual), accrual] as const));
-    const usedBy = groupedBy(used, ({ memberId }) => memberId);
+    const accruals = await this.useIn(month);
+    const usedBy = await groupInSlices(accruals.values(), ({ memberId }) => memberId);
     const days = daysOf(month);
     await eachInSlices(this.roster.memberIds, (memberId) =>
       this.addSeats(accruals, memberId, days, usedBy.get(memberId) ?? []),
@@ -41,23 +63,32 @@ export class Accruals {
     return [...accruals.values()];
   }
 
-  private async useIn(month: Month): Promise<Accrual[]> {
+  private async useIn(month: Month): Promise<Map<string, Accrual>> {
     // Without cost centres, a much smaller rollup answers.
     const axes = [
-      'MEMBER' as const,
-      'TEAM' as const,
-      ...(this.costCenterIds.size > 0 ? ['COST_CENTER' as const] : []),
-    ];
-    return mapInSlices(await spendBy(this.reader, daysOf(month), axes), ({ keys, spend }) => {
-      const [memberId, teamId, costCenterId = NONE] = keys as [number, number, number?];
-      const nanos = {
-        seatFee: 0n,
-        tokenBilled: spend.tokenBilledCost,
-        subscriptionValue: spend.subscriptionValue,
-        unknownBilling: spend.unknownBillingCost,
-      };
-      return { memberId, teamId, costCenterId, nanos, unpricedRequests: spend.unpricedRequests };
+      'BILLING_MODE',
+      'MEMBER',
+      'TEAM',
+      ...(this.costCenterIds.size > 0 ? (['COST_CENTER'] as const) : []),
+    ] as const;
+    const { keys, sums } = await sumColumns(
+      this.reader,
+      daysOf(month),
+      [...axes],
+      ['cost_nanos', 'unpriced_requests'],
+    );
+    const [modes, memberIds, teamIds, costCenterIds] = keys as [BillingMode[], number[], number[], number[]?];
+    const accruals = new Map<string, Accrual>();
+    await eachInSlices(modes.entries(), ([row, mode]) => {
+      const accrual = accrualOf(accruals, {
+        memberId: memberIds[row] as number,
+        teamId: teamIds[row] as number,
+        costCenterId: costCenterIds?.[row] ?? NONE,
+      });
+      accrual.nanos[FIGURE_OF[mode]] = sums.cost_nanos[row] as bigint;
+      if (sums.unpriced_requests[row]) accrual.hasUnpriced = true;
     });
+    return accruals;
   }
 
   /** Adds the whole monthly fee for each day that a seat is held. The caller divides by the month's length. */
@@ -83,10 +114,7 @@ export class Accruals {
           teamId: this.teamIds.get(standings[index]?.TEAM) ?? usedTeamId,
           costCenterId: this.costCenterIds.get(standings[index]?.COST_CENTER) ?? usedCostCenterId,
         };
-        const key = keyOf(account);
-        let accrual = accruals.get(key);
-        if (!accrual)
-          accruals.set(key, (accrual = Object.assign(account, { nanos: noFigures(), unpricedRequests: 0n })));
+        const accrual = accrualOf(accruals, account);
         accrual.nanos.seatFee += (feeNanos ?? 0n) * BigInt(daysIn(days));
         if (accrual.seat !== 'WITHOUT_FEE') accrual.seat = feeNanos === null ? 'WITHOUT_FEE' : 'PRICED';
       }

@@ -36,7 +36,7 @@ export function caveatsOf(
       ({ memberId, nanos }) => nanos.subscriptionValue > 0n && !seated.has(memberId),
     ),
     ...about('UNKNOWN_BILLING', ({ nanos }) => nanos.unknownBilling > 0n),
-    ...about('UNPRICED_REQUESTS', ({ unpricedRequests }) => unpricedRequests > 0n),
+    ...about('UNPRICED_REQUESTS', ({ hasUnpriced }) => hasUnpriced),
     ...naming('HELD_REQUESTS', held),
     ...(failedBatches > 0 ? [{ kind: 'FAILED_BATCHES' as const, memberIds: [] }] : []),
   ];

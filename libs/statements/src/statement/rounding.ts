@@ -1,4 +1,4 @@
-import { eachInSlices, giveWay, groupedBy, mapInSlices } from '@tokentab/platform';
+import { eachInSlices, giveWay, groupInSlices, mapInSlices, sortInSlices } from '@tokentab/platform';
 import { apportionCents } from '@tokentab/pricing';
 import type { Month } from '../months';
 import type { Accrual } from './accruals';
@@ -37,11 +37,12 @@ export async function linesDue(forMonth: Month, accruals: Accrual[], booked: Lin
     balances.set(keyOf(line), balance);
   });
 
-  const all = [...balances.values()].sort(byAccount);
+  const all = await sortInSlices([...balances.values()], byAccount);
   for (const figure of FIGURES) {
     await giveWay();
     // Use is billed to the organisation as one sum, and seats one by one.
-    const sums = figure === 'seatFee' ? groupedBy(all, ({ memberId }) => memberId).values() : [all];
+    const sums =
+      figure === 'seatFee' ? (await groupInSlices(all, ({ memberId }) => memberId)).values() : [all];
     await eachInSlices(sums, (parts) => settle(parts, figure));
   }
   return mapInSlices(all, ({ memberId, teamId, costCenterId, due }) => ({

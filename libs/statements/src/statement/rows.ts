@@ -1,5 +1,5 @@
 import { type Label, labelNames, memberLabels, minimumOf, type Reader } from '@tokentab/orgs';
-import { giveWay, groupedBy, mapInSlices, Refusal } from '@tokentab/platform';
+import { groupInSlices, mapInSlices, Refusal, sortInSlices } from '@tokentab/platform';
 import { NANOS_PER_CENT } from '@tokentab/pricing';
 import { type Figure, groupTooSmall, unless } from '@tokentab/reports';
 import type { Month } from '../months';
@@ -55,7 +55,7 @@ function amountsOf(lines: Line[], shown?: AmountName[]): Amounts {
 
 export function statementTotals(reader: Reader, statement: Disclosed): Totals {
   if (statement.isTooSmall) throw groupTooSmall(minimumOf(reader));
-  return totalsOf(statement, statement.shown?.total);
+  return totalsOf(statement, statement.lines, statement.shown?.total);
 }
 
 /** The finest rows that the reader may see, unless others were asked for. */
@@ -72,7 +72,11 @@ export function groupingsFor({ byTeamOnly }: Disclosed, asked?: StatementGroupin
   ];
 }
 
-function totalsOf({ month, lines, adjustmentsWithheld, shown }: Disclosed, inTotal?: AmountName[]): Totals {
+function totalsOf(
+  { month, adjustmentsWithheld, shown }: Disclosed,
+  lines: Line[],
+  inTotal?: AmountName[],
+): Totals {
   const adjustments = lines.filter(({ forMonth }) => forMonth !== month);
   const apart = inTotal?.filter((name) => shown?.adjustments.includes(name));
   return {
@@ -101,8 +105,7 @@ export async function statementRows(
     TEAM: await labelNames(reader, 'TEAM'),
     COST_CENTER: await labelNames(reader, 'COST_CENTER'),
   };
-  const groups = groupedBy(lines, (line) => by.map((grouping) => line[ID_OF[grouping]]).join());
-  await giveWay();
+  const groups = await groupInSlices(lines, (line) => by.map((grouping) => line[ID_OF[grouping]]).join());
   const rows = await mapInSlices(groups.values(), (own) => {
     const named = (grouping: StatementGrouping): Label | null => {
       const id = (own[0] as Line)[ID_OF[grouping]];
@@ -110,6 +113,11 @@ export async function statementRows(
       return name === undefined ? null : { id, name };
     };
     const member = named('MEMBER');
+    const { total, adjustment, adjustedMonths } = totalsOf(
+      statement,
+      own,
+      by.includes('TEAM') ? shown?.teams.get((own[0] as Line).teamId) : shown?.total,
+    );
     return {
       order: by
         .map((grouping) => `${named(grouping)?.name.toLowerCase() ?? ''}\0${named(grouping)?.id}\0`)
@@ -118,13 +126,12 @@ export async function statementRows(
       team: named('TEAM'),
       costCenter: named('COST_CENTER'),
       other: by.includes('TEAM') && own[0]?.teamId === FOLDED,
-      ...totalsOf(
-        { ...statement, lines: own },
-        by.includes('TEAM') ? shown?.teams.get((own[0] as Line).teamId) : shown?.total,
-      ),
+      total,
+      adjustment,
+      adjustedMonths,
     };
   });
-  return rows.sort((a, b) => Number(a.other) - Number(b.other) || (a.order < b.order ? -1 : 1));
+  return sortInSlices(rows, (a, b) => Number(a.other) - Number(b.other) || (a.order < b.order ? -1 : 1));
 }
 
 /** The adjustments alone, with a row for each closed month that they correct, oldest first. */

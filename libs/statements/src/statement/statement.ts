@@ -2,6 +2,7 @@ import { countHeldRequests, lockLedger } from '@tokentab/ledger';
 import { orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { dayAt, Refusal } from '@tokentab/platform';
 import { daysOf, type Month } from '../months';
+import { takeTurn } from '../turn';
 import { Accruals } from './accruals';
 import { adjustmentsIn, markSettled } from './adjustments';
 import { type Caveat, caveatsOf } from './caveats';
@@ -24,6 +25,7 @@ export async function statementOf(reader: Reader, month: Month, asked: Asked): P
 }
 
 async function wholeStatement(reader: Reader, month: Month, asked: Asked): Promise<Statement> {
+  await takeTurn(reader);
   const closed = await reader.tx.closedMonth.findFirst({ where: { orgId: reader.orgId, month } });
   if (closed) {
     const lines = await frozenLines(reader, 'month', month);
