@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 
 /** An export takes about six turns of the event loop, and each may wait this long. */
-const SPELL_MS = 4;
-const SLICE = 100;
+const SPELL_MS = 2;
+const SLICE = 50;
 const RUN = 5000;
 
 let spellEndsMs = 0;

@@ -44,9 +44,13 @@ export class Call {
       if (this.fault) throw this.fault;
       return work(await (this.snapshot ??= this.openSnapshot()).reader);
     });
-    this.lastRead = result.catch((error: unknown) => {
-      if (endsTransaction(error)) this.fault = error;
-    });
+    // Without the result, which a slow reader would keep in memory.
+    this.lastRead = result.then(
+      () => undefined,
+      (error: unknown) => {
+        if (endsTransaction(error)) this.fault = error;
+      },
+    );
     return result;
   }
 

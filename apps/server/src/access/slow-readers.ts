@@ -27,7 +27,9 @@ export function limitSlowReaders(app: FastifyInstance): void {
     void call.endSnapshot();
     reply.raw.setTimeout(STALL_MS);
     const bytes = typeof payload === 'string' ? payload.length : Number(reply.getHeader('content-length'));
-    if (bytes > LARGE_BYTES && 'orgId' in call.caller) hold(call.caller.orgId, reply.raw, bytes);
-    done();
+    if (!(bytes > LARGE_BYTES && 'orgId' in call.caller)) return done();
+    hold(call.caller.orgId, reply.raw, bytes);
+    // Node would keep a string beside its bytes.
+    done(null, typeof payload === 'string' ? Buffer.from(payload) : payload);
   });
 }

@@ -9,7 +9,7 @@ import {
 } from 'graphql';
 
 const LONG = 10_000;
-const SLICE = 100;
+const SLICE = 50;
 
 /** GraphQL goes through a list in one go, unless its items are promises. Those of a long one come a few at a time. */
 export function sliceLongLists(schema: GraphQLSchema): GraphQLSchema {

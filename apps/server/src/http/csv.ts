@@ -49,7 +49,7 @@ export async function csvFile<Row>(
   { bom = false, name }: { bom?: boolean; name?: string },
 ): Promise<StreamableFile> {
   const pieces = [Buffer.from(csvOf([], columns, { bom }))];
-  for (const some of slicesOf(rows, 500)) {
+  for (const some of slicesOf(rows, 100)) {
     pieces.push(Buffer.from(csvOf(some, columns, { header: false })));
     await giveWay();
   }

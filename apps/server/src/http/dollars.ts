@@ -23,7 +23,7 @@ export async function withDollars(answer: object): Promise<StreamableFile> {
 function* piecesOf(value: unknown): Generator<string> {
   if (Array.isArray(value)) {
     yield '[';
-    for (const [index, slice] of slicesOf(value, 1000).entries())
+    for (const [index, slice] of slicesOf(value, 500).entries())
       yield (index > 0 ? ',' : '') + jsonOf(slice).slice(1, -1);
     yield ']';
   } else if (value?.constructor === Object) {

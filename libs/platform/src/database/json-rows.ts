@@ -4,7 +4,7 @@ import { join, raw, type Sql, sql } from './sql';
 
 /** JSON takes it for a space, and has none inside a value. */
 const ROW_END = '\r';
-const PARSED_AT_ONCE = 300_000;
+const PARSED_AT_ONCE = 150_000;
 
 interface Gathered {
   queries: Sql[];

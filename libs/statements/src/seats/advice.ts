@@ -1,5 +1,4 @@
 import {
-  loadRoster,
   memberLabels,
   minimumOf,
   orgOf,
@@ -47,8 +46,7 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
   checkSeesWholeOrg(reader);
   const period = periodOf(question, addDays(dayAt(now, (await orgOf(reader)).timeZone), -1));
   await takeTurn(reader);
-  const roster = await loadRoster(reader);
-  const evidence = await gatherEvidence(readerOfEveryone(reader), roster, period);
+  const evidence = await gatherEvidence(readerOfEveryone(reader), period);
   if (areFew(minimumOf(reader), [{ memberIds: evidence.map(({ memberId }) => memberId) }]))
     throw groupTooSmall(minimumOf(reader));
   const seat = seatOnOffer(question, evidence);
@@ -73,7 +71,7 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
     ...seat,
     ...totalSavings(reader, members),
     members: named,
-    teams: await adviceByTeam(reader, roster, period, members),
+    teams: await adviceByTeam(reader, period, members),
   };
 }
 

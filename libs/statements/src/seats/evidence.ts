@@ -1,4 +1,4 @@
-import type { Reader, Roster } from '@tokentab/orgs';
+import { loadRoster, type Reader, type Roster } from '@tokentab/orgs';
 import {
   addDays,
   type Day,
@@ -15,6 +15,8 @@ import { type Evidence, IDLE_NANOS, isSeatPlan, MIN_DAYS } from './verdict';
 
 export interface MemberEvidence extends Evidence {
   memberId: number;
+  /** The roster's, on the last day. */
+  team: string | undefined;
   tokenCost: bigint;
   narrationCost: bigint;
   lastRequestDay: Day | null;
@@ -28,11 +30,8 @@ const SILENT_DAYS = 14;
 const REPORTED_DAYS = 20;
 
 /** For each member who has a plan on the last day, or who used Claude Code in the period. */
-export async function gatherEvidence(
-  reader: Reader,
-  roster: Roster,
-  period: DayRange,
-): Promise<MemberEvidence[]> {
+export async function gatherEvidence(reader: Reader, period: DayRange): Promise<MemberEvidence[]> {
+  const roster = await loadRoster(reader);
   const days = periodStartsIn(period, 'DAY');
   const starts = new Map(
     await mapInSlices(roster.memberIds, (id) => [id, startOfArrangement(roster, id, period)] as const),
@@ -70,6 +69,7 @@ export async function gatherEvidence(
       const tokenCost = monthly(({ costNanos }) => costNanos);
       return {
         memberId,
+        team: roster.on(memberId, period.to).TEAM,
         plan,
         pays,
         fee: sumOf(seats, ({ feeNanos }) => feeNanos ?? 0n),

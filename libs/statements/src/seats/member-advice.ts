@@ -41,6 +41,10 @@ export class MemberAdvice implements Answer {
     return this.evidence.plan ?? null;
   }
 
+  get rosteredTeam(): string | undefined {
+    return this.evidence.team;
+  }
+
   get monthlyFee(): bigint {
     return this.evidence.fee;
   }

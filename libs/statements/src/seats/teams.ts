@@ -1,12 +1,4 @@
-import {
-  type Label,
-  labelNames,
-  minimumOf,
-  NONE,
-  type Reader,
-  readerOfEveryone,
-  type Roster,
-} from '@tokentab/orgs';
+import { type Label, labelNames, minimumOf, NONE, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { type DayRange, giveWay, groupInSlices, rankedBy, sumOf } from '@tokentab/platform';
 import { areFew, type Figure, orNull, sumColumns } from '@tokentab/reports';
 import { foldSmall } from '../groups';
@@ -27,7 +19,6 @@ export interface TeamAdvice {
 /** Largest saving first. A member counts in the roster's team on the last day, or else where they spent most. */
 export async function adviceByTeam(
   reader: Reader,
-  roster: Roster,
   period: DayRange,
   members: MemberAdvice[],
 ): Promise<TeamAdvice[]> {
@@ -45,7 +36,7 @@ export async function adviceByTeam(
   await giveWay();
   const teams = await groupInSlices(
     members,
-    ({ member }) => ids.get(roster.on(member.id, period.to).TEAM) ?? spentMostIn.get(member.id) ?? NONE,
+    ({ member, rosteredTeam }) => ids.get(rosteredTeam) ?? spentMostIn.get(member.id) ?? NONE,
   );
 
   const { shown, folded } = foldSmall(

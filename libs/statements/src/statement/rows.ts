@@ -43,7 +43,7 @@ function amountsOf(lines: Line[], shown?: AmountName[]): Amounts {
   const cents = noFigures();
   for (const line of lines) addTo(cents, line.cents);
   const amount = (name: AmountName, inCents: bigint): Figure =>
-    unless(shown?.includes(name) === false, inCents * NANOS_PER_CENT);
+    unless(shown?.includes(name) === false, inCents && inCents * NANOS_PER_CENT);
   return {
     seatFee: amount('seatFee', cents.seatFee),
     tokenBilled: amount('tokenBilled', cents.tokenBilled),
@@ -97,41 +97,44 @@ export async function statementRows(
   const by = groupingsFor(statement, asked);
   const { lines, shown } = statement;
   if (statement.isTooSmall) throw groupTooSmall(minimumOf(reader));
+  const memberIds = by.includes('MEMBER') ? [...new Set(lines.map(({ memberId }) => memberId))] : [];
   const names = {
-    MEMBER: await memberLabels(
-      reader,
-      by.includes('MEMBER') ? [...new Set(lines.map(({ memberId }) => memberId))] : [],
-    ),
+    MEMBER: await memberLabels(reader, memberIds),
     TEAM: await labelNames(reader, 'TEAM'),
     COST_CENTER: await labelNames(reader, 'COST_CENTER'),
   };
-  const groups = await groupInSlices(lines, (line) => by.map((grouping) => line[ID_OF[grouping]]).join());
-  const rows = await mapInSlices(groups.values(), (own) => {
-    const named = (grouping: StatementGrouping): Label | null => {
-      const id = (own[0] as Line)[ID_OF[grouping]];
-      const name = by.includes(grouping) ? names[grouping].get(id) : undefined;
-      return name === undefined ? null : { id, name };
-    };
-    const member = named('MEMBER');
-    const { total, adjustment, adjustedMonths } = totalsOf(
-      statement,
-      own,
-      by.includes('TEAM') ? shown?.teams.get((own[0] as Line).teamId) : shown?.total,
-    );
+  const named = (line: Line, grouping: StatementGrouping): Label | null => {
+    const id = line[ID_OF[grouping]];
+    const name = by.includes(grouping) ? names[grouping].get(id) : undefined;
+    return name === undefined ? null : { id, name };
+  };
+  const isOther = (line: Line): boolean => by.includes('TEAM') && line.teamId === FOLDED;
+  const placeOf = (line: Line): string =>
+    [
+      Number(isOther(line)),
+      ...by.map(
+        (grouping) => `${named(line, grouping)?.name.toLowerCase() ?? ''}\0${line[ID_OF[grouping]]}\0`,
+      ),
+    ].join();
+
+  const groups = await sortInSlices([...(await groupInSlices(lines, placeOf))], ([a], [b]) =>
+    a < b ? -1 : 1,
+  );
+  return mapInSlices(groups, ([, own]) => {
+    const first = own[0] as Line;
+    const member = named(first, 'MEMBER');
+    const inTotal = by.includes('TEAM') ? shown?.teams.get(first.teamId) : shown?.total;
+    const { total, adjustment, adjustedMonths } = totalsOf(statement, own, inTotal);
     return {
-      order: by
-        .map((grouping) => `${named(grouping)?.name.toLowerCase() ?? ''}\0${named(grouping)?.id}\0`)
-        .join(),
       member: member && { id: member.id, label: member.name },
-      team: named('TEAM'),
-      costCenter: named('COST_CENTER'),
-      other: by.includes('TEAM') && own[0]?.teamId === FOLDED,
+      team: named(first, 'TEAM'),
+      costCenter: named(first, 'COST_CENTER'),
+      other: isOther(first),
       total,
       adjustment,
       adjustedMonths,
     };
   });
-  return sortInSlices(rows, (a, b) => Number(a.other) - Number(b.other) || (a.order < b.order ? -1 : 1));
 }
 
 /** The adjustments alone, with a row for each closed month that they correct, oldest first. */
