@@ -5,7 +5,7 @@ import { logs, type OrgClient, StandInSlack } from '@tokentab/testing';
 import { alertSeconds, budgetOnEach, spend, watched } from './crossings';
 import { EXPORT_INTERVAL_MS, Fleet } from './fleet';
 import { postAll } from './load';
-import { median, metered } from './measure';
+import { median, metered, race } from './measure';
 import { figure, verdict } from './report';
 import { Stage } from './stage';
 
@@ -39,6 +39,12 @@ async function timeToSlack(stage: Stage): Promise<void> {
   );
   figure('from the export to Slack, median', median(seconds), 's');
   verdict('  at worst', Math.max(...seconds), 's', { atMost: 15 });
+}
+
+async function withBudgets(org: OrgClient, count: number): Promise<OrgClient> {
+  for (let number = 1; number <= count; number++)
+    await org.mutate('createBudget', { name: `Budget ${number}`, measure: 'TOTAL_COST', limit: String(100 * number) });
+  return org;
 }
 
 /** No worker runs, so that each check can be made and timed here. */
@@ -77,6 +83,15 @@ async function costOfCheck(stage: Stage): Promise<void> {
     figure('a check after 10 of 50 members spent', few, 'ms');
     figure('a check after 10 of 5,000 spent', many, 'ms');
     figure('a check after all 5,000 spent', median(rounds.map(({ all }) => all)), 'ms');
+    const [three, twoHundred] = [await withBudgets(await stage.org(url), 3), await withBudgets(await stage.org(url), 200)];
+    const exportTo = (org: OrgClient) => async (): Promise<void> => {
+      await org.send(byMembers(1));
+      await takeLedgerTurn(database, Number(org.id), setup);
+      while ((await checkAlerts({ database, clock: systemClock, log }, Number(org.id))) === 0);
+    };
+    const ms = await race({ three: exportTo(three), twoHundred: exportTo(twoHundred) }, 21);
+    figure('an export, its turn and its check under 3 budgets', ms.three, 'ms');
+    verdict('  and under 200', ms.twoHundred / ms.three, '×', { atMost: 2 });
     verdict('100 times the members, with the same spenders', many / few, '×', { atMost: 1.5 });
   });
 }

@@ -7,8 +7,8 @@ import { figure, verdict } from './report';
 import { Stage } from './stage';
 import { type Run, runAt, type Service, warmUp } from './steady';
 
-const STEP = 500;
-const FIRST_RATE = Number(process.env.BENCH_FIRST_RATE ?? 1000);
+export const STEP = 500;
+export const FIRST_RATE = Number(process.env.BENCH_FIRST_RATE ?? 1000);
 const SECONDS = 30;
 const MAX_LAG_SECONDS = 3;
 const ORGS = 500;
@@ -51,7 +51,7 @@ async function oneOrg(stage: Stage): Promise<number> {
 }
 
 /** The same exports, at shares of one organisation's rate. */
-export async function manyOrgs(stage: Stage, alone: number): Promise<void> {
+async function manyOrgs(stage: Stage, alone: number): Promise<void> {
   console.log(`  ${ORGS} organisations, with three budgets each:`);
   const slack = await new StandInSlack().start();
   const service = await stage.serve({ OUTBOUND_HOSTS: '127.0.0.1' });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addDays, dayFromDate } from '@tokentab/platform';
 import { type Client, StandInSlack, toProtobuf } from '@tokentab/testing';
-import { developersAt, reportRun } from './capacity';
+import { developersAt, FIRST_RATE, reportRun, STEP } from './capacity';
 import { alertSeconds, watched } from './crossings';
 import { EXPORT_INTERVAL_MS, Fleet } from './fleet';
 import type { Post } from './load';
@@ -10,8 +10,6 @@ import { figure, verdict } from './report';
 import { Stage } from './stage';
 import { type Run, runAt, type Service, warmUp } from './steady';
 
-const STEP = 500;
-const FIRST_RATE = Number(process.env.BENCH_FIRST_RATE ?? 1000);
 const SECONDS = 120;
 const KEYS = 1000;
 const DASHBOARDS = 10;

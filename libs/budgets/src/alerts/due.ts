@@ -37,6 +37,6 @@ export async function orgsNearThresholds(tx: Transaction, orgIds: number[]): Pro
     SELECT DISTINCT org_id FROM alert_rules r
     WHERE org_id = ANY(${arrayOf('int', orgIds)}) AND kind = 'BUDGET_THRESHOLD' AND NOT paused AND (
       quiet_below_nanos - (SELECT coalesce(run_nanos, 0) FROM (${lastChangeOf(sql`r.org_id`)}) last) >= ${NEAR_NANOS}::float8
-    ) IS FALSE`;
+    ) IS NOT TRUE`;
   return orgs.map(({ org_id }) => org_id);
 }
