@@ -40,7 +40,11 @@ export async function benchCompany(): Promise<void> {
     await Stage.use(async (stage) => {
       const outcome = await workingDay(stage, perSecond);
       const { onTime, lagSeconds } = outcome.run;
-      holds = onTime && lagSeconds.worst < 10 && Math.max(...outcome.alerts) <= 15;
+      const { alerts, refreshesMs, peak } = outcome;
+      console.log(
+        `    alerts in ${median(alerts).toFixed(1)} s and ${Math.max(...alerts).toFixed(1)} at worst, an overview in ${median(refreshesMs).toFixed(0)} ms, and ${peak.toFixed(0)} MB`,
+      );
+      holds = onTime && lagSeconds.worst < 10 && Math.max(...alerts) <= 15;
       if (holds) best = outcome;
     });
   }
@@ -51,10 +55,6 @@ export async function benchCompany(): Promise<void> {
     developersAt((best.run.perSecond * LOGS_PER_METRIC) / (LOGS_PER_METRIC + 1)),
     'developers, all at work',
   );
-  figure('  reports behind, at worst', best.run.lagSeconds.worst, 's');
-  figure('  an alert, median', median(best.alerts), 's');
-  figure('  an alert, at worst', Math.max(...best.alerts), 's');
-  figure("  an overview's refresh, median", median(best.refreshesMs), 'ms');
   verdict("the service's peak memory", best.peak, 'MB', { atMost: 400 });
 }
 

@@ -19,6 +19,16 @@ const alerts = async (org) => (await org.org('alerts { title }')).alerts.map(({ 
 const budget = (org) =>
   org.mutate('createBudget', { name: 'All', measure: 'TOTAL_COST', limit: '1000', thresholdPercents: [100] });
 
+test('a request that is held in a closed month is a caveat of the next open one', async () => {
+  const org = await service.org();
+  await org.data('mutation { closeMonth(month: "2026-11") { month } }');
+  await org.send(logs([request(ABSURD, '2026-11-10T12:00:00Z')]));
+  await org.settled();
+  expect(await org.org('statement(month: "2026-12") { caveats { kind } }')).toEqual({
+    statement: { caveats: [{ kind: 'HELD_REQUESTS' }] },
+  });
+});
+
 test("a request that can't be true is held, shows, uses up no alert, and can be dropped or admitted", async () => {
   const org = await service.org();
   await budget(org);

@@ -58,7 +58,18 @@ describe('new names', () => {
       logs([spending(1, { 'user.email': 'DEV-07@example.com', query_source: 'agent_summary' }), madeUp(4)]),
     );
     await (await org.newKey('INGEST')).export(logs([madeUp(5)]));
-    expect(await org.total('requests cost')).toEqual({ requests: '5', cost: '1.00' });
+    const rates = { input: '4', output: '4', cacheRead: '4', cacheWrite5m: '4', cacheWrite1h: '4' };
+    await org.mutate('setModelRates', { model: 'in-house-*', rates });
+    await org.send(
+      logs([
+        spending(2, {
+          'user.email': 'dev-07@example.com',
+          model: 'in-house-1',
+          query_source: 'agent:builtin:Explore',
+        }),
+      ]),
+    );
+    expect(await org.total('requests cost')).toEqual({ requests: '6', cost: '3.00' });
     expect(await refused(org)).toEqual([{ cause: 'TOO_MANY_NAMES', count: '1' }]);
   });
 

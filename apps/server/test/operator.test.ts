@@ -61,6 +61,15 @@ test('a suspended organisation is refused, keeps its data, and later sees what i
   const change = (verb) =>
     service.operator.refusal(`mutation { ${verb}Org(orgId: ${org.id}) { suspendedAt } }`);
   await org.send(logs([spending(1)]));
+  const { url } = (await org.data('mutation { createSignInLink { url } }')).createSignInLink;
+  const open = async () =>
+    (
+      await fetch(`${service.url}/auth/sign-in`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', 'x-tokentab-page': '1' },
+        body: JSON.stringify({ secret: /tt_\w+/.exec(url)[0] }),
+      })
+    ).status;
   expect([await change('resume'), await change('suspend'), await change('suspend')]).toEqual([
     'CONFLICT',
     undefined,
@@ -68,14 +77,18 @@ test('a suspended organisation is refused, keeps its data, and later sees what i
   ]);
   expect((await org.ingest.export(logs([spending(2)]))).status).toBe(403);
   expect((await org.ask('{ org { name } }')).errors[0].message).toContain('suspended');
+  expect(await open()).toBe(403);
   await other.send(logs([spending(4)]));
 
   expect(await change('resume')).toBeUndefined();
+  expect(await open()).toBe(200);
   expect(await org.total('cost')).toEqual({ cost: '1.00' });
+  const { statement } = await org.org('statement(month: "2026-12") { caveats { kind } }');
+  expect(statement.caveats).toContainEqual({ kind: 'REFUSED_EXPORTS' });
   expect(await org.org('refusedExports(from: "2026-12-01", to: "2026-12-31") { cause count }')).toEqual({
     refusedExports: [{ cause: 'SUSPENDED', count: '1' }],
   });
-  expect((await audit(org)).map(({ summary }) => summary)).toEqual([
+  expect((await audit(org)).slice(0, 2).map(({ summary }) => summary)).toEqual([
     'Resumed the organisation.',
     'Suspended the organisation.',
   ]);

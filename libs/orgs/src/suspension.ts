@@ -1,6 +1,8 @@
 import { Refusal, type Tenant } from '@tokentab/platform';
 import { orgOf } from './orgs';
 
+export const SUSPENDED = "The service's operator has suspended this organisation.";
+
 /** With null it is resumed. Its data stays, and what was acknowledged is still counted. */
 export async function suspendOrg(tenant: Tenant, since: Date | null): Promise<void> {
   const { name, suspendedAt } = await orgOf(tenant);

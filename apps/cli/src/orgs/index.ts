@@ -23,6 +23,14 @@ async function change<Result>(
   console.log(options.json ? JSON.stringify(result, null, 2) : words(result));
 }
 
+const list = forOperator('list', "each organisation's volume, backlog and last export")
+  .allowExcessArguments()
+  .action((options: Options, { args: [word] }: Command) => {
+    // As the default, it also gets any mistyped command.
+    if (word) throw new Error(`There is no command "orgs ${printable(word)}". See: tokentab orgs --help`);
+    return listOrgs(options);
+  });
+
 const create = forOperator('create', 'create an organisation, and print its keys once')
   .argument('<name>')
   .option('--time-zone <zone>', 'an IANA time zone', 'UTC')
@@ -75,9 +83,7 @@ const remove = forOperator('delete', 'delete an organisation and all of its data
 export const ORGS_COMMANDS: Command[] = [
   new Command('orgs')
     .description('list and manage the organisations, with the operator token')
-    .addCommand(forOperator('list', "each organisation's volume, backlog and last export").action(listOrgs), {
-      isDefault: true,
-    })
+    .addCommand(list, { isDefault: true })
     .addCommand(create)
     .addCommand(adminKey)
     .addCommand(

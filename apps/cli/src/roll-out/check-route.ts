@@ -41,7 +41,12 @@ export async function checkRoute(route: Route, agentId?: string): Promise<Diagno
         : 'wants a key, and none is set',
       newKey,
     ],
-    'wrong role': ['refuses the key: it is not an ingest key', newKey],
+    'wrong role': headers.authorization?.includes('tt_ingest_')
+      ? [
+          'refuses the key: its organisation is suspended, or a proxy forbids the request',
+          "Ask the service's operator.",
+        ]
+      : ['refuses the key: it is not an ingest key', newKey],
     unavailable: [
       "can't take exports just now",
       "Try again, then ask its operator to look at the service's log.",

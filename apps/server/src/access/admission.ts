@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
-import { type Credential, isCookie, KeyRing } from '@tokentab/orgs';
+import { type Credential, isCookie, KeyRing, SUSPENDED } from '@tokentab/orgs';
 import { countOf, Refusal } from '@tokentab/platform';
 import type { FastifyRequest } from 'fastify';
 import { CONFIG, type Config } from '../core/config';
@@ -18,8 +18,6 @@ export class KeyRefusal extends Refusal {
     super(code, message);
   }
 }
-
-const SUSPENDED = "The service's operator has suspended this organisation.";
 
 export function secretIn(authorization: string | undefined): string {
   const secret = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];

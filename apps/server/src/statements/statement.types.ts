@@ -24,6 +24,7 @@ const CaveatKindEnum = describedEnum<Caveat['kind']>(
     UNKNOWN_BILLING: 'Nothing says how some use was paid.',
     UNPRICED_REQUESTS: 'A model has no price.',
     HELD_REQUESTS: "Requests that can't be true wait for an admin.",
+    REFUSED_EXPORTS: 'Telemetry was refused during the month.',
     FAILED_BATCHES: 'Telemetry was acknowledged, and could not be written.',
   },
 );

@@ -1,8 +1,13 @@
-import { arrayOf, jsonRows, sql, type Tenant } from '@tokentab/platform';
-import { listPriceAt, readModelName } from '@tokentab/pricing';
+import { orgOf } from '@tokentab/orgs';
+import { arrayOf, dayFinder, jsonRows, sql, type Tenant } from '@tokentab/platform';
+import { Contract, listPriceAt } from '@tokentab/pricing';
 import { categoryOf, CLAUDE_CODE, stemOf } from '@tokentab/telemetry';
 import { listContractTerms } from '../terms/contract-terms';
 import type { Name } from './register';
+
+/** Any other suffix is the user's own text, of which there is no end. */
+const isClients = (source: string): boolean =>
+  stemOf(source) === source || source.startsWith('agent:builtin:');
 
 /** Tells the names that no limit turns away: a model with a price, a source that we know, and someone on the roster. */
 export async function vouchedFor(tenant: Tenant, names: Name[], now: Date): Promise<(name: Name) => boolean> {
@@ -17,15 +22,12 @@ export async function vouchedFor(tenant: Tenant, names: Name[], now: Date): Prom
     ),
   ]);
   const listed = new Set(members.map(({ email }) => email));
-  const agreed = new Set(terms.map(({ subject }) => subject.toLowerCase()));
+  const contract = new Contract(terms, dayFinder((await orgOf(tenant)).timeZone));
   return ({ kind, text }) => {
     if (kind === 'MEMBER') return listed.has(text.toLowerCase());
     if (kind === 'SOURCE')
-      return stemOf(text) === text && categoryOf({ codingAgent: CLAUDE_CODE, source: text }) !== 'OTHER';
-    const { id } = readModelName(text);
-    return (
-      listPriceAt(id, now.getTime()) !== undefined ||
-      [id, text].some((each) => agreed.has(each.toLowerCase()))
-    );
+      return isClients(text) && categoryOf({ codingAgent: CLAUDE_CODE, source: text }) !== 'OTHER';
+    const { model, ownRates } = contract.agreedFor(text, now.getTime());
+    return (ownRates ?? listPriceAt(model.id, now.getTime())) !== undefined;
   };
 }

@@ -11,6 +11,7 @@ import {
 import { keyIdsMatching } from '../key-list';
 import { hashOfSecret } from '../keys';
 import type { Lookup } from '../search';
+import { SUSPENDED } from '../suspension';
 
 export type SignInKind = Rows.SignInKind;
 export type SignIn = Omit<Rows.SignIn, 'hash'>;
@@ -49,6 +50,8 @@ export async function redeemLink(tx: Transaction, secret: string, now: Date): Pr
   const key = link && (await tx.accessKey.findFirst({ where: { id: link.keyId, revokedAt: null } }));
   if (!key)
     throw new Refusal('UNAUTHENTICATED', 'This link has been used or has expired. Ask an admin for another.');
+  if (await tx.org.count({ where: { id: key.orgId, suspendedAt: { not: null } } }))
+    throw new Refusal('FORBIDDEN', SUSPENDED);
   return signIn({ orgId: key.orgId, tx }, key.id, 'BY_LINK', now);
 }
 

@@ -55,7 +55,7 @@ const WORDING = {
     summary: (count) =>
       `${countOf(count, 'export or record was', 'exports or records were')} refused, and clients don't send those again.`,
     remedy:
-      'The list of refused exports names each key and cause. Give clients that use an ended key the current one.',
+      'The list of refused exports names each key, the cause and what its sender was told. Export files can be uploaded afterwards.',
   },
   HELD_REQUESTS: {
     summary: (requests) => `The figures leave out ${countOf(requests, 'request')} that can't be true.`,

@@ -13,6 +13,8 @@ const WORDING = {
     `Requests of ${members} can't be true, and are held back. Admit or drop them in Data health.`,
   FAILED_BATCHES: () =>
     'Some telemetry was acknowledged and could not be written. Data health lists the batches.',
+  REFUSED_EXPORTS: () =>
+    'Some telemetry was refused during this month, and may be missing. Data health lists the causes.',
 } satisfies Record<string, (members: string) => string>;
 
 /** A reason why a statement's cash may be too low. It holds ids alone, since it is frozen with the statement. */
@@ -24,7 +26,7 @@ export interface Caveat {
 export function caveatsOf(
   accruals: Accrual[],
   held: { memberId: number }[],
-  failedBatches: number,
+  { failedBatches, refusals }: Record<'failedBatches' | 'refusals', number>,
 ): Caveat[] {
   const seated = new Set(accruals.filter(({ seat }) => seat).map(({ memberId }) => memberId));
   const about = (kind: Caveat['kind'], concerns: (accrual: Accrual) => boolean): Caveat[] =>
@@ -39,6 +41,7 @@ export function caveatsOf(
     ...about('UNPRICED_REQUESTS', ({ hasUnpriced }) => hasUnpriced),
     ...naming('HELD_REQUESTS', held),
     ...(failedBatches > 0 ? [{ kind: 'FAILED_BATCHES' as const, memberIds: [] }] : []),
+    ...(refusals > 0 ? [{ kind: 'REFUSED_EXPORTS' as const, memberIds: [] }] : []),
   ];
 }
 

@@ -36,7 +36,10 @@ export async function disclose(reader: Reader, statement: Statement): Promise<Di
       kind,
       memberIds: memberIds.filter((id) => teamId === undefined || inView.has(id)),
     }))
-    .filter(({ kind, memberIds }) => memberIds.length > 0 || kind === 'FAILED_BATCHES')
+    .filter(
+      ({ kind, memberIds }) =>
+        memberIds.length > 0 || kind === 'FAILED_BATCHES' || kind === 'REFUSED_EXPORTS',
+    )
     .map((caveat) => ({ ...caveat, summary: caveatSummary(caveat) }));
   if (visibility.kind !== 'groups') return { ...statement, lines, caveats, byTeamOnly: false };
 

@@ -1,6 +1,7 @@
 import { countHeldRequests, lockLedger } from '@tokentab/ledger';
 import { orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { dayAt, Refusal } from '@tokentab/platform';
+import { refusedExports } from '@tokentab/reports';
 import { daysOf, type Month } from '../months';
 import { takeTurn } from '../turn';
 import { Accruals } from './accruals';
@@ -39,6 +40,7 @@ async function wholeStatement(reader: Reader, month: Month, asked: Asked): Promi
   }
   const pending = await pendingFor(reader, month, asked);
   const held = await countHeldRequests(reader, await momentsBehind(reader, month));
+  const refused = await refusedExports(reader, daysOf(month));
   const accruals = await Accruals.load(reader);
   const own = await accruals.of(month);
   return {
@@ -46,7 +48,7 @@ async function wholeStatement(reader: Reader, month: Month, asked: Asked): Promi
     closedAt: null,
     pending,
     lines: [...(await linesDue(month, own)), ...(await adjustmentsIn(reader, month, accruals))],
-    caveats: caveatsOf(own, held, pending.failed),
+    caveats: caveatsOf(own, held, { failedBatches: pending.failed, refusals: refused.length }),
   };
 }
 
