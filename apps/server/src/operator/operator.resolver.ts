@@ -73,7 +73,7 @@ export class OperatorResolver {
   }
 
   /** What the operator does to an organisation is in that one's own audit log. */
-  private async change<Result extends { id: number } | void>(
+  private async change<Result>(
     orgId: number,
     action: string,
     work: (tenant: Tenant) => Promise<Result>,
@@ -84,7 +84,7 @@ export class OperatorResolver {
       await recordChange(
         tenant,
         null,
-        { action, details: { resultId: result?.id.toString() } },
+        { action, details: { resultId: (result as NewKeyType | undefined)?.id.toString() } },
         this.clock.now(),
       );
       return result;

@@ -75,7 +75,6 @@ export class Connection extends pg.Client {
     } catch (error) {
       // In Prisma's shape, and without the row that Postgres may quote.
       if (!(error instanceof pg.DatabaseError)) throw error;
-      // eslint-disable-next-line preserve-caught-error -- Its details can hold a person's name, and causes are logged.
       throw new Error(error.message, { cause: { originalCode: error.code } });
     }
   }
