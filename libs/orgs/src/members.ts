@@ -7,6 +7,7 @@ import {
   Refusal,
   type Rows,
   selectFrom,
+  someOrg,
   sql,
   type Tenant,
   textsById,
@@ -47,12 +48,12 @@ export async function provideMembers({ orgId, tx }: Tenant, handles: MemberHandl
   await tx.$executeRaw`
     INSERT INTO members (org_id, kind, handle)
     SELECT DISTINCT ${orgId}::int, kind, handle FROM (${wanted}) wanted
-    WHERE (SELECT true FROM members WHERE org_id = ${orgId} AND kind = wanted.kind AND handle = wanted.handle) IS NULL
+    WHERE (SELECT true FROM members WHERE org_id = ${someOrg({ orgId })} AND kind = wanted.kind AND handle = wanted.handle) IS NULL
     ORDER BY kind, handle ON CONFLICT DO NOTHING`;
   const members = await jsonRows<MemberHandle & { id: number }>(
     tx,
     sql`
-      SELECT (SELECT id FROM members WHERE org_id = ${orgId} AND kind = wanted.kind AND handle = wanted.handle), *
+      SELECT (SELECT id FROM members WHERE org_id = ${someOrg({ orgId })} AND kind = wanted.kind AND handle = wanted.handle), *
       FROM (${wanted}) wanted`,
   );
   const ids = new Map(members.map(({ kind, handle, id }) => [`${kind} ${handle}`, id]));

@@ -1,7 +1,6 @@
 import { NONE, orgOf, type Reader } from '@tokentab/orgs';
-import { momentsOf, raw, sql, type Sql } from '@tokentab/platform';
+import { momentsOf, raw, sql, type Sql, someOrg } from '@tokentab/platform';
 import { isAmong, namesSessions, type SpendFilter } from './filter';
-import { someOrg } from './look-ups';
 
 /** Over `r`: the requests of subagents, and about them. Clients before 2.1.316 name no agent. */
 export const OF_AN_AGENT = raw(`(r.agent_id <> '' OR r.category IN ('SUBAGENT', 'NARRATION'))`);

@@ -1,10 +1,19 @@
 import { type Definition, DEFINITIONS, keyedBy, type Lists, NO_VALUE } from '@tokentab/dimensions';
 import { type BillingMode, NONE, type Reader } from '@tokentab/orgs';
-import { allOf, arrayOf, type DayRange, daysIn, raw, Refusal, sql, type Sql } from '@tokentab/platform';
+import {
+  allOf,
+  arrayOf,
+  type DayRange,
+  daysIn,
+  raw,
+  Refusal,
+  sql,
+  type Sql,
+  someOrg,
+} from '@tokentab/platform';
 import { readModelName } from '@tokentab/pricing';
 import type { Category } from '@tokentab/telemetry';
 import { AXES, type Axis } from './axes';
-import { someOrg } from './look-ups';
 import { visibleFilter } from './privacy/visible-filter';
 
 /**

@@ -1,10 +1,4 @@
-import { raw, sql, type Sql, type Tenant } from '@tokentab/platform';
-
-/**
- * The organisation, for a condition beside one on a session. Postgres is not told which: it takes one that its
- * statistics have not met to be a single row, and would read all of its rows rather than use the session's index.
- */
-export const someOrg = ({ orgId }: Tenant): Sql => sql`(SELECT ${orgId}::int)`;
+import { raw, type Sql } from '@tokentab/platform';
 
 /** Joins a few rows to their profiles, as `p`. A plain join reads every profile, and those grow with history. */
 export const withProfileOf = (table: string): Sql =>

@@ -1,5 +1,5 @@
 import { orgOf } from '@tokentab/orgs';
-import { arrayOf, dayFinder, jsonRows, sql, type Tenant } from '@tokentab/platform';
+import { arrayOf, dayFinder, jsonRows, someOrg, sql, type Tenant } from '@tokentab/platform';
 import { Contract, listPriceAt } from '@tokentab/pricing';
 import { categoryOf, CLAUDE_CODE, stemOf } from '@tokentab/telemetry';
 import { listContractTerms } from '../terms/contract-terms';
@@ -18,7 +18,7 @@ export async function vouchedFor(tenant: Tenant, names: Name[], now: Date): Prom
       tenant.tx,
       sql`
         SELECT email FROM unnest(${arrayOf('text', emails)}) email
-        WHERE (SELECT true FROM members WHERE org_id = ${tenant.orgId} AND kind = 'EMAIL' AND handle = email)`,
+        WHERE (SELECT true FROM members WHERE org_id = ${someOrg(tenant)} AND kind = 'EMAIL' AND handle = email)`,
     ),
   ]);
   const listed = new Set(members.map(({ email }) => email));

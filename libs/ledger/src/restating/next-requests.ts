@@ -7,6 +7,7 @@ import {
   groupedBy,
   jsonRows,
   raw,
+  someOrg,
   sql,
   startOfDay,
   type Tenant,
@@ -84,7 +85,7 @@ async function nextStretch(
     sql`
       WITH taken AS ${raw(fewMembers ? 'MATERIALIZED' : 'NOT MATERIALIZED')} (
         SELECT day, session_id, requests FROM session_days r
-        WHERE org_id = ${fewMembers ? sql`(SELECT ${orgId}::int)` : orgId} AND day >= ${from}::date AND day < ${end}::date AND ${rollups})
+        WHERE org_id = ${fewMembers ? someOrg({ orgId }) : orgId} AND day >= ${from}::date AND day < ${end}::date AND ${rollups})
       SELECT day, session_id AS "sessionId", sum(requests) AS requests FROM taken
       GROUP BY 1, 2 ORDER BY 1, 2 LIMIT ${SESSIONS_PER_STEP + 1}`,
   );

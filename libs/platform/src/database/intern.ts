@@ -1,6 +1,6 @@
 import type { Tenant } from './database';
 import { jsonRows } from './json-rows';
-import { arrayOf, type Columns, namesOf, raw, selectFrom, sql, type Sql } from './sql';
+import { arrayOf, type Columns, namesOf, raw, selectFrom, someOrg, sql, type Sql } from './sql';
 
 interface Interning<Value> {
   table: string;
@@ -44,7 +44,7 @@ export async function internRows<Value, Row>(
           keyType,
           wanted.map(({ key }) => key),
         )}) WITH ORDINALITY AS wanted (wanted_key, position),
-          LATERAL (SELECT * FROM ${raw(table)} WHERE org_id = ${orgId} AND ${column} = wanted_key LIMIT 1) stored`,
+          LATERAL (SELECT * FROM ${raw(table)} WHERE org_id = ${someOrg({ orgId })} AND ${column} = wanted_key LIMIT 1) stored`,
     );
     for (const row of rows) Object.assign(wanted[row.position - 1] as object, { row });
   };

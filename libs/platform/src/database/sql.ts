@@ -63,3 +63,9 @@ export async function textsById(tx: Prisma.TransactionClient, query: Sql): Promi
   const [ids, texts] = JSON.parse(result?.both ?? '[]') as [number[] | null, string[]];
   return new Map(ids?.map((id, index) => [id, texts[index] as string]));
 }
+
+/**
+ * The organisation, for a condition beside one that picks a few rows. Postgres is not told which: it takes one that its
+ * statistics have not met to be a single row, and would read all of its rows rather than use the other's index.
+ */
+export const someOrg = ({ orgId }: { orgId: number }): Sql => sql`(SELECT ${orgId}::int)`;

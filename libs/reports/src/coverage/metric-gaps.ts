@@ -1,6 +1,5 @@
 import { asPeople, NONE, type Reader } from '@tokentab/orgs';
-import { jsonRows, sql } from '@tokentab/platform';
-import { someOrg } from '../look-ups';
+import { jsonRows, sql, someOrg } from '@tokentab/platform';
 
 /** What one member's cost metric shows, and how much of it no event does. Money is in nano-dollars. */
 export interface MetricGap {
