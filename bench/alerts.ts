@@ -43,7 +43,11 @@ async function timeToSlack(stage: Stage): Promise<void> {
 
 async function withBudgets(org: OrgClient, count: number): Promise<OrgClient> {
   for (let number = 1; number <= count; number++)
-    await org.mutate('createBudget', { name: `Budget ${number}`, measure: 'TOTAL_COST', limit: String(100 * number) });
+    await org.mutate('createBudget', {
+      name: `Budget ${number}`,
+      measure: 'TOTAL_COST',
+      limit: String(100 * number),
+    });
   return org;
 }
 
@@ -83,7 +87,10 @@ async function costOfCheck(stage: Stage): Promise<void> {
     figure('a check after 10 of 50 members spent', few, 'ms');
     figure('a check after 10 of 5,000 spent', many, 'ms');
     figure('a check after all 5,000 spent', median(rounds.map(({ all }) => all)), 'ms');
-    const [three, twoHundred] = [await withBudgets(await stage.org(url), 3), await withBudgets(await stage.org(url), 200)];
+    const [three, twoHundred] = [
+      await withBudgets(await stage.org(url), 3),
+      await withBudgets(await stage.org(url), 200),
+    ];
     const exportTo = (org: OrgClient) => async (): Promise<void> => {
       await org.send(byMembers(1));
       await takeLedgerTurn(database, Number(org.id), setup);

@@ -64,13 +64,11 @@ async function manyOrgs(stage: Stage, alone: number): Promise<void> {
     const size = Math.ceil(developersAt(perSecond) / ORGS) * ORGS;
     const fleet = new Fleet(size, Date.now(), seed + 1);
     const posts = (count: number): Post[] =>
-      fleet
-        .bodies(count)
-        .map((body, index) => ({
-          key: (orgs[index % ORGS] as Watched).org.ingest.key,
-          path: '/v1/logs',
-          body,
-        }));
+      fleet.bodies(count).map((body, index) => ({
+        key: (orgs[index % ORGS] as Watched).org.ingest.key,
+        path: '/v1/logs',
+        body,
+      }));
     await warmUp(stage, service, posts(size), perSecond);
     let alerts: number[] = [];
     const run = await runAt(stage, service, posts(perSecond * SECONDS * 2), perSecond, async (ended) => {
