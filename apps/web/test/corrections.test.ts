@@ -12,7 +12,7 @@ test('a held request is dropped and admitted, and is then voided and put back', 
 
   await button('under a tenth', 'Drop').click();
   await page.getByText('None is waiting.').waitFor();
-  await page.getByRole('tab', { name: 'Dropped' }).click();
+  await page.getByRole('button', { name: 'Dropped' }).click();
   await button('under a tenth', 'Admit').click();
   await dialog.getByRole('button', { name: 'Admit' }).click();
   await costs('24000.999976');
