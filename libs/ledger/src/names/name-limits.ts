@@ -1,4 +1,4 @@
-import { type Clock, countOf, type Database, dayFromDate, GroupCommit } from '@tokentab/platform';
+import { type Clock, countOf, type Database, dayFromDate, GroupCommit, slicesOf } from '@tokentab/platform';
 import type { UsageRecord } from '@tokentab/telemetry';
 import type { Origin } from '../inbox/inbox';
 import { type Name, type NameKind, type NamesPerDay, registerNames } from './register';
@@ -56,8 +56,7 @@ export class NameLimits {
         text === undefined || known[kind].has(text) ? [] : { kind, text, keyId },
       ),
     );
-    for (let start = 0; start < unknown.length; start += NAMES_PER_STATEMENT)
-      await known.registering.add(unknown.slice(start, start + NAMES_PER_STATEMENT));
+    for (const some of slicesOf(unknown, NAMES_PER_STATEMENT)) await known.registering.add(some);
     for (const name of unknown) if (!name.refused) this.remember(orgId, name);
 
     const refused = unknown.filter((name) => name.refused);

@@ -1,4 +1,4 @@
-import { allOf, arrayOf, jsonRows, type Rows, selectFrom, sql, type Tenant } from '@tokentab/platform';
+import { arrayOf, jsonRows, type Rows, selectFrom, sql, type Tenant } from '@tokentab/platform';
 import { provideLabels } from '../labels';
 import type { Dated } from './timeline';
 
@@ -27,18 +27,14 @@ export async function rosteredIds({ orgId, tx }: Tenant): Promise<number[]> {
   return JSON.parse(found?.ids ?? '[]') as number[];
 }
 
-/** Each member's own entries, by fact and then by day: of all, or of some. */
-export async function loadEntries(
-  { orgId, tx }: Tenant,
-  memberIds?: number[],
-): Promise<Map<number, Entry[]>> {
-  const wanted = memberIds && sql`member_id = ANY(${arrayOf('int', memberIds)})`;
+/** These members' own entries, by fact and then by day. */
+export async function loadEntries({ orgId, tx }: Tenant, memberIds: number[]): Promise<Map<number, Entry[]>> {
   const entries = await jsonRows<Entry>(
     tx,
     sql`
       SELECT member_id AS "memberId", fact, first_day AS "from", last_day AS "to", coalesce(l.name, value) AS value
       FROM roster_entries e LEFT JOIN labels l ON l.id = e.label_id
-      WHERE e.org_id = ${orgId} AND ${allOf([wanted])}
+      WHERE e.org_id = ${orgId} AND member_id = ANY(${arrayOf('int', memberIds)})
       ORDER BY member_id, fact, first_day`,
   );
   const byMember = new Map<number, Entry[]>();

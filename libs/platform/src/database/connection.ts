@@ -5,6 +5,9 @@ import { Prisma } from '../generated/client';
 /** Longer values make a batch that is worth a plan of its own. */
 const MAX_PREPARED_LENGTH = 20_000;
 
+const lengthOf = (values: unknown[]): number =>
+  values.reduce<number>((sum, value) => sum + String(value).length, 0);
+
 const TYPES = new pg.TypeOverrides();
 TYPES.setTypeParser(pg.types.builtins.INT8, BigInt);
 
@@ -68,8 +71,7 @@ export class Connection extends pg.Client {
       throw Object.assign(new Error('The transaction has ended.'), { code: 'P2028' });
     const { text } = statement;
     const values = statement.values.map((value) => (value instanceof Date ? value.toISOString() : value));
-    const length = values.reduce<number>((sum, value) => sum + String(value).length, 0);
-    const name = prepares && length < MAX_PREPARED_LENGTH ? hash('sha1', text) : undefined;
+    const name = prepares && lengthOf(values) < MAX_PREPARED_LENGTH ? hash('sha1', text) : undefined;
     try {
       return await super.query({ name, text, values, types: TYPES });
     } catch (error) {
