@@ -1,6 +1,6 @@
 import { packagePath } from '@tokentab/platform';
 import { Program } from '@tokentab/testing';
-import { Fleet } from './fleet';
+import { Fleet, TAG_NAMES } from './fleet';
 import { postAll } from './load';
 import { median, metered, treeCpuMicros } from './measure';
 import { figure, verdict } from './report';
@@ -13,13 +13,15 @@ const RATES = { 'Each flat out': Infinity, 'Both at 4,000 exports a second': 400
 
 type Round = Record<'server' | 'postgres' | 'wall', number>;
 
-export function benchAccept(): Promise<void> {
+export function benchAccept(tagged = false): Promise<void> {
   return Stage.use(async (stage) => {
-    const fleet = new Fleet(500);
+    const fleet = Object.assign(new Fleet(500), { tagged });
     const distinct = fleet.bodies(4000);
     // Duplicates are the worker's business, so accepting one again costs the same.
     const bodies = Array<Buffer[]>(5).fill(distinct).flat();
-    const { ingest } = await stage.org((await stage.serve({ ROLES: 'api' })).url);
+    const org = await stage.org((await stage.serve({ ROLES: 'api' })).url);
+    for (const name of tagged ? TAG_NAMES : [])
+      await org.data(`mutation { addTag(attribute: "${name}") { dimension } }`);
     const ours = await stage.serve({ ROLES: 'ingest' });
     const bare = await stage.started(new Program([packagePath('bench/bare-fastify.mjs')]));
 
@@ -31,7 +33,7 @@ export function benchAccept(): Promise<void> {
             postgres: () => stage.postgresCpuMicros() / bodies.length,
             wall: () => performance.now() / bodies.length,
           },
-          () => postAll(url, ingest.key, bodies, { connections: CONNECTIONS, perSecond }),
+          () => postAll(url, org.ingest.key, bodies, { connections: CONNECTIONS, perSecond }),
         );
       const rounds = [];
       for (let count = 0; count <= ROUNDS; count++)

@@ -18,7 +18,7 @@ export async function benchDecode(): Promise<void> {
     rounds.push({
       messages: await perRecord((body) => logs.decode(body)),
       library: await perRecord((body) => logs.toObject(logs.decode(body), { longs: Number })),
-      ours: await perRecord((body) => readExport(body, 'protobuf', Date.parse('2026-12-25'))),
+      ours: await perRecord((body) => readExport(body, 'protobuf', { nowMs: Date.parse('2026-12-25') })),
     });
   }
   figure(

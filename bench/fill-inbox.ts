@@ -45,7 +45,7 @@ export async function fillInbox(
       return spending(cents / 100, { ...session, query_source }, startMs + index * 10_000);
     });
     commits.push(
-      inbox.accept(origin, readExport(toProtobuf(logs(requests)), 'protobuf', Date.now()).records),
+      inbox.accept(origin, readExport(toProtobuf(logs(requests)), 'protobuf', { nowMs: Date.now() }).records),
     );
     if (commits.length * perSession >= 1000) await Promise.all(commits.splice(0));
   }

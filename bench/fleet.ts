@@ -10,6 +10,9 @@ const SOURCES = [
 ];
 export const EXPORT_INTERVAL_MS = 5000;
 
+/** What a fleet that is `tagged` has on its resources. The last has a value for each session. */
+export const TAG_NAMES = ['project', 'deployment.environment', 'ci.job'];
+
 interface Developer {
   identity: Attributes;
   agentIds: string[];
@@ -24,6 +27,7 @@ interface Developer {
 export class Fleet {
   requests = 0;
   records = 0;
+  tagged = false;
   private readonly random: Random;
   private readonly developers: Developer[];
   private exports = 0;
@@ -55,7 +59,8 @@ export class Fleet {
   /** The next developer's export, as OTLP/JSON. */
   nextExport(): object {
     const { developers, random } = this;
-    const developer = developers[this.exports % developers.length] as Developer;
+    const place = this.exports % developers.length;
+    const developer = developers[place] as Developer;
     const startMs = this.startMs + Math.floor((this.exports++ * EXPORT_INTERVAL_MS) / developers.length);
     const records = Array.from({ length: random.between(4, 14) }, (_, index) => {
       const atMs = startMs + index * 100;
@@ -96,7 +101,9 @@ export class Fleet {
         : event('tool_result', { ...common, ...tool, ...result }, atMs);
     });
     this.records += records.length;
-    return logs(records, { 'host.arch': 'amd64', 'os.type': 'linux', 'os.version': '6.12.0' });
+    const values = [`project-${place % 20}`, 'production', `job-${place}`];
+    const tags = this.tagged && Object.fromEntries(TAG_NAMES.map((name, index) => [name, values[index]]));
+    return logs(records, { 'host.arch': 'amd64', 'os.type': 'linux', 'os.version': '6.12.0', ...tags });
   }
 
   /** The cost metric of the developer who exported last, over the minute before. */

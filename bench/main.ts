@@ -7,6 +7,7 @@ import { benchCapacity } from './capacity';
 import { benchCompany } from './company';
 import { benchDecode } from './decode';
 import { benchHistory } from './history';
+import { benchImport } from './import';
 import { benchLimits } from './limits';
 import { benchMerge } from './merge';
 import { benchNeighbour } from './neighbour';
@@ -21,12 +22,15 @@ const BENCHMARKS: Record<string, [title: string, run: () => Promise<void>]> = {
   decode: ['Decoding protobuf', benchDecode],
   accept: ['Accepting an export', benchAccept],
   write: ["A worker's write", benchWrite],
+  'accept-tags': ['Accepting an export, with three tags', () => benchAccept(true)],
+  'write-tags': ["A worker's write, with three tags", () => benchWrite(true)],
   company: ['The highest steady rate of a working day', benchCompany],
   capacity: ['Bare exports, for one organisation and for 500', benchCapacity],
   neighbour: ['Beside an organisation of 50,000 seats', benchNeighbour],
   closed: ['A statement after closed months', benchClosed],
   download: ['Requests as CSV', benchDownload],
   upload: ['Uploading a file', benchUpload],
+  import: ['Importing transcripts', benchImport],
   limits: ['Past each limit, with a capped heap', benchLimits],
   alerts: ['From an export to Slack', benchAlerts],
   reprice: ['Repricing', benchReprice],

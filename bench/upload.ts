@@ -52,7 +52,7 @@ export function benchUpload(): Promise<void> {
 }
 
 /** The least that any reader of the file must do. Returns its milliseconds. */
-async function parseEveryLine(path: string): Promise<number> {
+export async function parseEveryLine(path: string): Promise<number> {
   const startMs = performance.now();
   for await (const line of createInterface(createReadStream(path))) JSON.parse(line);
   return performance.now() - startMs;

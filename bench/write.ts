@@ -1,12 +1,12 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { Inbox } from '@tokentab/ledger';
+import { addTag, Inbox } from '@tokentab/ledger';
 import { createOrg } from '@tokentab/orgs';
 import { createLog, Database, migrate } from '@tokentab/platform';
 import { readExport } from '@tokentab/telemetry';
 import pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
-import { Fleet } from './fleet';
+import { Fleet, TAG_NAMES } from './fleet';
 import { median, metered, ownCpuMicros, peakMegabytes, treeCpuMicros, until } from './measure';
 import { figure, verdict } from './report';
 import { Stage } from './stage';
@@ -18,7 +18,7 @@ const ROUNDS = { cold: 4, warm: 9 };
 /** About what a worker takes at once. */
 const ROWS_PER_COPY = 17_000;
 
-export function benchWrite(): Promise<void> {
+export function benchWrite(tagged = false): Promise<void> {
   return Stage.use(async (stage) => {
     const log = createLog('warn');
     const database = new Database(stage.databaseUrl, await migrate(stage.databaseUrl), log);
@@ -29,11 +29,15 @@ export function benchWrite(): Promise<void> {
       createOrg(tx, { name: 'Example', timeZone: 'Europe/Berlin', defaultBillingMode: 'TOKEN' }),
     );
     const inbox = new Inbox(database, () => undefined);
-    const fleet = new Fleet(DEVELOPERS);
+    const fleet = Object.assign(new Fleet(DEVELOPERS), { tagged });
+    const tagNames = tagged ? TAG_NAMES : [];
+    for (const name of tagNames) await database.forOrg(org.id, (tenant) => addTag(tenant, name));
     // All made first, so that the worker is kept about as busy as a real one.
     const backlogs = Array.from({ length: ROUNDS.cold + ROUNDS.warm }, () => {
       const written = fleet.requests;
-      const exports = fleet.bodies(EXPORTS_PER_ROUND).map((body) => readExport(body, 'protobuf', Date.now()));
+      const exports = fleet
+        .bodies(EXPORTS_PER_ROUND)
+        .map((body) => readExport(body, 'protobuf', { nowMs: Date.now(), tagNames }));
       return { written, requests: fleet.requests - written, exports };
     });
     const worker = await stage.serve({ ROLES: 'worker' });

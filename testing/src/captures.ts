@@ -22,10 +22,15 @@ export interface Capture {
   name: string;
   grpc: boolean;
   posts: Post[];
-  expected?: { total: Totals; bySource: Record<string, Totals>; metricCost: number | null };
+  expected?: {
+    total: Totals;
+    bySource: Record<string, Totals>;
+    metricCost: number | null;
+    transcripts?: { total: Totals; hiddenCost: number };
+  };
 }
 
-export const CAPTURE_DAYS = { from: '2026-12-25', to: '2026-12-25' };
+export const CAPTURE_DAYS = { from: '2026-12-25', to: '2026-12-29' };
 
 const file = (...path: string[]): string => packagePath('testing/captures', ...path);
 
@@ -39,6 +44,9 @@ export function capture(name: string): Capture {
   }));
   return { name, posts, expected: manifest.expected, grpc: name.includes('grpc') };
 }
+
+/** The client's `projects` folder, of a capture that has transcripts. */
+export const transcriptsOf = (name: string): string => file(name, 'projects');
 
 export function allCaptures(): Capture[] {
   return readdirSync(file())

@@ -36,10 +36,13 @@ export class Client {
     });
   }
 
-  export(message: object, encoding: 'json' | 'protobuf' = 'json'): Promise<Response> {
+  export(message: object, encoding: 'json' | 'protobuf' = 'json', headers = {}): Promise<Response> {
     return this.post({
       path: `/v1/${signalOf(message)}`,
-      headers: { 'content-type': encoding === 'json' ? 'application/json' : 'application/x-protobuf' },
+      headers: {
+        'content-type': encoding === 'json' ? 'application/json' : 'application/x-protobuf',
+        ...headers,
+      },
       body: encoding === 'json' ? Buffer.from(JSON.stringify(message)) : toProtobuf(message),
     });
   }

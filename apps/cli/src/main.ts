@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { IMPORT_COMMANDS } from './import';
 import { ORGS_COMMANDS } from './orgs';
 import { REPORT_COMMANDS } from './report';
 import { ROLL_OUT_COMMANDS } from './roll-out';
@@ -42,6 +43,7 @@ program
 
 for (const command of [
   ...ROLL_OUT_COMMANDS,
+  ...IMPORT_COMMANDS,
   ...UPLOAD_COMMANDS,
   ...REPORT_COMMANDS,
   ...STATUS_LINE_COMMANDS,

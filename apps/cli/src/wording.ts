@@ -14,3 +14,5 @@ export function dollars(usd: string): string {
   if (nanos === undefined) throw new Error(`The service sent "${usd}" as an amount.`);
   return displayUsd(nanos);
 }
+
+export const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);

@@ -14,6 +14,7 @@ const claude = (endpoint, key, more = {}) => ({
     OTEL_EXPORTER_OTLP_PROTOCOL: endpoint === service.grpcUrl ? 'grpc' : 'http/protobuf',
     OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
     OTEL_EXPORTER_OTLP_HEADERS: `Authorization=Bearer ${key}`,
+    OTEL_METRICS_INCLUDE_REPOSITORY: '1',
     ...more,
   },
 });
@@ -29,15 +30,16 @@ async function standIn(answer) {
 
 test('what setup writes for each agent passes, and the probes leave no spend and no member', async () => {
   const org = await service.org();
-  const laptop = new Laptop().install('gemini', '0.72.0');
+  const laptop = new Laptop().install('gemini', '0.72.0').install('git', 'dev-01@example.com');
   const to = ['--url', service.url, '--key', org.ingest.key];
   for (const agent of ['claude-code', 'codex', 'gemini-cli'])
     await laptop.run('setup', agent, '--write', ...to);
 
   const { code, stdout } = await laptop.run('doctor', ...to);
   expect(code).toBe(0);
-  // Logs for three agents and the key given, and Claude Code's metrics.
-  expect(stdout.match(/^ {2}\w+/gm)).toEqual(Array(5).fill('  ok'));
+  // Logs for three agents and the key given, and Claude Code's metrics and name.
+  expect(stdout.match(/^ {2}\w+/gm)).toEqual(Array(6).fill('  ok'));
+  expect(stdout).toContain('It is sent as dev-01@example.com');
   expect(stdout).not.toContain(org.ingest.key);
   expect(await org.total('requests cost')).toEqual({ requests: '0', cost: '0.00' });
   expect(await org.spend('breakdown(by: MEMBER) { rows { key } }')).toEqual({ breakdown: { rows: [] } });
@@ -127,6 +129,21 @@ test('it asks the agents for their versions, and setup does too', async () => {
   expect([written.code, written.stderr]).toEqual([1, expect.stringContaining('sends no key')]);
 
   const { code, stdout } = await laptop.run('doctor');
-  expect([code, stdout.match(/(?<=^ {2})\w+/gm)]).toEqual([1, ['ok', 'ok', 'skipped', 'fault']]);
+  expect([code, stdout.match(/(?<=^ {2})\w+/gm)]).toEqual([1, ['ok', 'ok', 'warning', 'skipped', 'fault']]);
   expect(stdout).toContain('Gemini CLI 0.61.0 ignores otlpHeaders');
+});
+
+test('it warns of a variable that is not expanded, and of a missing name or repository', async () => {
+  const more = { OTEL_RESOURCE_ATTRIBUTES: 'enduser.id=$USER', OTEL_METRICS_INCLUDE_REPOSITORY: '' };
+  const { code, stdout } = await checkup(
+    claude(service.url, (await service.org()).ingest.key, more),
+    'claude-code',
+  );
+  expect(code).toBe(0);
+  for (const words of [
+    'enduser.id is sent as the very text "$USER"',
+    'No name is sent',
+    'No repository is sent',
+  ])
+    expect(stdout).toContain(words);
 });

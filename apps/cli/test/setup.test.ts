@@ -16,6 +16,7 @@ const CLAUDE_ENV = {
   OTEL_EXPORTER_OTLP_PROTOCOL: 'http/protobuf',
   OTEL_EXPORTER_OTLP_ENDPOINT: ADDRESS,
   OTEL_EXPORTER_OTLP_HEADERS: 'Authorization=Bearer tt_ingest_abc',
+  OTEL_METRICS_INCLUDE_REPOSITORY: '1',
   OTEL_LOG_USER_PROMPTS: '0',
   OTEL_LOG_ASSISTANT_RESPONSES: '0',
   OTEL_LOG_SYSTEM_PROMPTS: '0',
@@ -23,6 +24,7 @@ const CLAUDE_ENV = {
   OTEL_LOG_TOOL_CONTENT: '0',
   OTEL_LOG_RAW_API_BODIES: '0',
 };
+const NAMING = { otelHeadersHelper: expect.stringContaining('git config user.email') };
 const CODEX_OTEL = {
   log_user_prompt: false,
   log_agent_responses: false,
@@ -40,7 +42,7 @@ const GEMINI_TELEMETRY = {
 };
 
 test.for([
-  ['claude-code', JSON.parse, { env: CLAUDE_ENV }, '/etc/claude-code'],
+  ['claude-code', JSON.parse, { env: CLAUDE_ENV, ...NAMING }, '/etc/claude-code'],
   ['codex', parseToml, { otel: CODEX_OTEL }, '/etc/codex'],
   ['gemini-cli', JSON.parse, { telemetry: GEMINI_TELEMETRY }, '/etc/gemini-cli'],
 ])("a fleet's settings for %s are all that goes to stdout", async ([agent, parse, settings, folder]) => {
@@ -53,12 +55,13 @@ test('only --write changes the file: it keeps the rest and a backup, and a secon
   const env = { EDITOR: 'vi', OTEL_LOG_USER_PROMPTS: '1', OTEL_METRICS_EXPORTER: 'prometheus' };
   const laptop = new Laptop({ [CLAUDE]: { model: 'opus', env } });
   const before = laptop.read(CLAUDE);
-  expect(JSON.parse((await laptop.run('setup', ...TO)).stdout)).toEqual({ env: CLAUDE_ENV });
+  expect(JSON.parse((await laptop.run('setup', ...TO)).stdout)).toEqual({ env: CLAUDE_ENV, ...NAMING });
   expect(laptop.read(CLAUDE)).toBe(before);
 
   expect(await laptop.run('setup', '--write', ...TO)).toMatchObject({ code: 0, stderr: '' });
   expect(JSON.parse(laptop.read(CLAUDE))).toEqual({
     model: 'opus',
+    ...NAMING,
     env: { ...CLAUDE_ENV, EDITOR: 'vi', OTEL_METRICS_EXPORTER: 'prometheus,otlp' },
   });
   expect(statSync(laptop.path(CLAUDE)).mode & 0o777).toBe(0o600);
@@ -71,7 +74,7 @@ test('an empty file is filled, through the link that leads to it', async () => {
   laptop.env = { CLAUDE_CONFIG_DIR: laptop.path('elsewhere') };
   symlinkSync(laptop.path('dotfiles/claude.json'), laptop.path('elsewhere/settings.json'));
   await laptop.run('setup', '--write', ...TO);
-  expect(JSON.parse(laptop.read('dotfiles/claude.json'))).toEqual({ env: CLAUDE_ENV });
+  expect(JSON.parse(laptop.read('dotfiles/claude.json'))).toEqual({ env: CLAUDE_ENV, ...NAMING });
   expect(lstatSync(laptop.path('elsewhere/settings.json')).isSymbolicLink()).toBe(true);
 });
 

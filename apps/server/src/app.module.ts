@@ -28,6 +28,7 @@ import { SignInModule } from './sign-in/sign-in.module';
 import { SourcesModule } from './sources/sources.module';
 import { SpendModule } from './spend/spend.module';
 import { StatementsModule } from './statements/statements.module';
+import { TagsModule } from './tags/tags.module';
 import { UploadsModule, UploadsIngestModule } from './uploads/uploads.module';
 
 export const API_FEATURES: Type[] = [
@@ -46,6 +47,7 @@ export const API_FEATURES: Type[] = [
   NarrationModule,
   SessionsModule,
   SourcesModule,
+  TagsModule,
   BudgetsModule,
   AlertsModule,
   RosterModule,

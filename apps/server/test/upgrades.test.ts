@@ -22,7 +22,7 @@ async function writtenUnderOlderRules(org, priceList, changes, days) {
   await org.settled();
   await service.whilePaused(async () => {
     const [{ version }] = await service.sql(
-      'INSERT INTO rule_sets SELECT min(version) - 1, 1, $1 FROM rule_sets RETURNING version',
+      'INSERT INTO rule_sets SELECT min(version) - 1, max(release), $1 FROM rule_sets RETURNING version',
       [JSON.stringify(priceList)],
     );
     await service.sql(

@@ -29,7 +29,7 @@ test.for(CAPTURES)('$name gives the same records in each file form as it does li
   const live = posts.flatMap((post) => {
     const isJson = post.headers['content-type'] === 'application/json';
     const message = messageOf(post);
-    return readExport(isJson ? json(message) : toProtobuf(message), isJson ? 'json' : 'protobuf', nowMs)
+    return readExport(isJson ? json(message) : toProtobuf(message), isJson ? 'json' : 'protobuf', { nowMs })
       .records;
   });
   expect(live).not.toEqual([]);
@@ -37,7 +37,7 @@ test.for(CAPTURES)('$name gives the same records in each file form as it does li
   for (const form of FORMS) {
     const records = [];
     for (const file of form(messages)) {
-      for await (const batch of readExportFile([file].values(), nowMs)) records.push(...batch.records);
+      for await (const batch of readExportFile([file].values(), { nowMs })) records.push(...batch.records);
     }
     expect(records).toEqual(live);
   }

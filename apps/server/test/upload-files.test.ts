@@ -18,7 +18,7 @@ async function read(file, chunkBytes = 65_536) {
   }
   const sources = [];
   let report;
-  for await (const batch of readExportFile(chunks(), Date.parse(NOON))) {
+  for await (const batch of readExportFile(chunks(), { nowMs: Date.parse(NOON) })) {
     sources.push(...batch.records.map((record) => record.profile?.source));
     report = batch.report;
   }

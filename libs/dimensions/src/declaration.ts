@@ -5,10 +5,12 @@ interface Common {
   noun: [one: string, several: string];
   /** Its list in a filter: a GraphQL field, a CSV parameter and a key in a stored budget. */
   list: string;
+  /** Its flag, where the CLI uses its name for something else. */
+  flag?: string;
   /** Its parameter in the dashboard's address, where that is not the CLI's flag. */
   param?: string;
   /** The dashboard's ranked list that has a tab for it, and the tab's title. */
-  tab?: [list: 'tools' | 'work', title: string];
+  tab?: [list: 'tools' | 'work' | 'access', title: string];
   /** For the schema: its key in a breakdown, its list in a filter, and its field of a request. */
   describe: { key: string; filter?: string; request?: string };
 }
@@ -18,7 +20,7 @@ type Decided = { column: string } & (
   { takes: 'id' } | { takes: 'enum'; enumName: string; values: readonly string[] }
 );
 
-/** Sent by the client, and kept in a request's profile. A budget can be narrowed by these. */
+/** Sent by the client, and kept in a request's profile or its tags. A budget can be narrowed by these. */
 interface Observed {
   takes: 'text';
   /** Of a profile and of a request. In snake case, it is the column of `profiles` and of the requests' CSV. */
@@ -27,7 +29,12 @@ interface Observed {
   attribute?: Record<string, string>;
   /** Every request has one. */
   required?: true;
+  /** An admin names its attribute. It is kept in `tag_sets`, since it may have a value for each job. */
+  isTag?: true;
 }
 
 export type Declaration = Common & (Decided | Observed);
-export type OptionalParts = Pick<Common & Observed, 'param' | 'tab' | 'describe' | 'attribute' | 'required'>;
+export type OptionalParts = Pick<
+  Common & Observed,
+  'flag' | 'param' | 'tab' | 'describe' | 'attribute' | 'required' | 'isTag'
+>;

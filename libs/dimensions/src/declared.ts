@@ -6,6 +6,17 @@ export const CATEGORIES = [
   'UNATTRIBUTED',
 ] as const;
 
+const tag = <Place extends 1 | 2 | 3>(place: Place) =>
+  ({
+    name: `TAG_${place}`,
+    noun: [`value of tag ${place}`, `values of tag ${place}`] as [string, string],
+    list: `tag${place}`,
+    takes: 'text',
+    field: `tag${place}`,
+    isTag: true,
+    describe: { key: 'The key is the value of the attribute that `org.tags` has in this place.' },
+  }) as const;
+
 /** Files list the dimensions in this order, so a new one goes last. docs/development.md has the steps. */
 export const DECLARED = [
   {
@@ -139,4 +150,40 @@ export const DECLARED = [
       request: "That subagent's type.",
     },
   },
+  {
+    name: 'PROVIDER',
+    noun: ['provider', 'providers'],
+    list: 'providers',
+    takes: 'text',
+    field: 'provider',
+    attribute: { 'claude-code': 'anthropic.provider' },
+    tab: ['access', 'Providers'],
+    describe: {
+      key: 'The key is who served the model, as the client said: firstParty, bedrock, vertex and so on.',
+      request: 'Who served the model.',
+    },
+  },
+  {
+    name: 'KEY',
+    noun: ['ingest key', 'ingest keys'],
+    list: 'keyIds',
+    takes: 'id',
+    column: 'key_id',
+    flag: 'ingest-key',
+    tab: ['access', 'Keys'],
+    describe: { key: 'The key is the id of the key that the request came under.' },
+  },
+  {
+    name: 'EFFORT',
+    noun: ['effort level', 'effort levels'],
+    list: 'efforts',
+    takes: 'text',
+    field: 'effort',
+    attribute: { 'claude-code': 'effort' },
+    tab: ['tools', 'Effort'],
+    describe: { key: 'The key is the effort that was asked for, such as high.' },
+  },
+  tag(1),
+  tag(2),
+  tag(3),
 ] as const satisfies Declaration[];

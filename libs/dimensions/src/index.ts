@@ -11,6 +11,9 @@ export type Definition<Takes = Declaration['takes']> = Extract<Declared, { takes
 export type Dimension = Definition['name'];
 export type TextDimension = Definition<'text'>['name'];
 export type TextField = Definition<'text'>['field'];
+export type TagDefinition = Extract<Definition, { isTag: true }>;
+export type TagField = TagDefinition['field'];
+export type ProfileField = Exclude<TextField, TagField>;
 
 /** A filter's lists for the dimensions of one kind. */
 export type Lists<Takes, Value> = { [List in Definition<Takes>['list']]?: Value[] };
@@ -23,6 +26,11 @@ export const DIMENSIONS: Dimension[] = DEFINITIONS.map(({ name }) => name);
 export const ID_DIMENSIONS = DEFINITIONS.filter((dimension) => dimension.takes === 'id');
 export const ENUM_DIMENSIONS = DEFINITIONS.filter((dimension) => dimension.takes === 'enum');
 export const TEXT_DIMENSIONS = DEFINITIONS.filter((dimension) => dimension.takes === 'text');
+export const TAG_DIMENSIONS = TEXT_DIMENSIONS.filter(({ isTag }) => isTag) as TagDefinition[];
+export const PROFILE_DIMENSIONS = TEXT_DIMENSIONS.filter(({ isTag }) => !isTag) as Exclude<
+  Definition<'text'>,
+  TagDefinition
+>[];
 
 export function definitionOf<Name extends Dimension>(name: Name): Extract<Definition, { name: Name }> {
   return DEFINITIONS.find((dimension) => dimension.name === name) as Extract<Definition, { name: Name }>;
@@ -48,4 +56,5 @@ export function keyedBy<Item extends Record<Key, string>, Key extends keyof Item
 export const columnOf = (field: string): string => field.replace(/[A-Z]/g, '_$&').toLowerCase();
 
 /** CLIENT_VERSION as "client-version". */
-export const flagOf = (name: Dimension): string => name.toLowerCase().replaceAll('_', '-');
+export const flagOf = (name: Dimension): string =>
+  definitionOf(name).flag ?? name.toLowerCase().replaceAll('_', '-');

@@ -34,6 +34,7 @@ export interface Facts {
 export interface Decided {
   day: Day;
   memberId: number;
+  keyId: number;
   team: string | undefined;
   costCenter: string | undefined;
   category: Category;
@@ -59,6 +60,7 @@ export function decide(observed: Observed, facts: Facts): Decided {
   return {
     day,
     memberId,
+    keyId: observed.identity.keyId,
     team: standing.TEAM ?? profile.team,
     costCenter: standing.COST_CENTER ?? profile.costCenter,
     category,

@@ -9,11 +9,14 @@ import { listContractTerms } from './terms/contract-terms';
  * Read afresh for each batch, under the ledger's lock, so that a restatement never misses a request.
  * It reads only the senders' part of the roster.
  */
-export async function loadFacts(tenant: Tenant, batch: { identity: Identity }[]): Promise<Facts> {
+export async function loadFacts(
+  tenant: Tenant,
+  batch: { identity: Identity }[],
+): Promise<Facts & Pick<Org, 'tagNames'>> {
   const [[org], merges, terms, categoryOf, keyDefaults] = await Promise.all([
-    jsonRows<Pick<Org, 'timeZone' | 'defaultBillingMode'>>(
+    jsonRows<Pick<Org, 'timeZone' | 'defaultBillingMode' | 'tagNames'>>(
       tenant.tx,
-      sql`SELECT time_zone AS "timeZone", default_billing_mode AS "defaultBillingMode" FROM orgs
+      sql`SELECT time_zone AS "timeZone", default_billing_mode AS "defaultBillingMode", tag_names AS "tagNames" FROM orgs
         WHERE id = ${tenant.orgId} AND deleted_at IS NULL`,
     ),
     loadMerges(tenant),
@@ -21,9 +24,10 @@ export async function loadFacts(tenant: Tenant, batch: { identity: Identity }[])
     loadClassifier(tenant),
     keyBillingDefaults(tenant),
   ]);
-  const { timeZone, defaultBillingMode } = org ?? notFound('organisation');
+  const { timeZone, defaultBillingMode, tagNames } = org ?? notFound('organisation');
   const dayAt = dayFinder(timeZone);
   return {
+    tagNames,
     dayAt,
     merges,
     roster: await loadRoster(

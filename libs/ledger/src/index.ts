@@ -34,6 +34,7 @@ export {
 export { countPendingWork, orgsWithLedgerWork, takeLedgerTurn } from './worker';
 export * from './uploads';
 export * from './sources';
+export * from './tags';
 export * from './terms';
 export { eraseMember } from './forget/erase-member';
 export { orgsToPurge, purgeOldRequests } from './forget/retention';

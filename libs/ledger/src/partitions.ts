@@ -1,6 +1,10 @@
-import type { Transaction } from '@tokentab/platform';
+import { arrayOf, type Day, type Transaction } from '@tokentab/platform';
 
 const MONTHS_AHEAD = 2;
+
+export async function providePartitions(tx: Transaction, utcDays: Day[]): Promise<void> {
+  await tx.$executeRaw`SELECT provide_request_partitions(${arrayOf('date', utcDays)})`;
+}
 
 /** So that no live write waits for a new month's table. A write makes the table of any other month itself. */
 export async function providePartitionsAhead(tx: Transaction, now: Date): Promise<void> {

@@ -30,7 +30,16 @@ export interface Rollup {
 const ALL = Object.keys(MEASURES) as Measure[];
 const SPEND = ALL.slice(0, ALL.indexOf('misses'));
 const SPLIT = ['category', 'billing_mode', 'in_shares'];
-const DETAIL = ['member_id', 'profile_id', 'team_id', 'cost_center_id', 'model_id', ...SPLIT, 'fork'];
+const DETAIL = [
+  'member_id',
+  'profile_id',
+  'team_id',
+  'cost_center_id',
+  'model_id',
+  'key_id',
+  ...SPLIT,
+  'fork',
+];
 
 export const MEMBER_DAYS: Rollup = {
   table: 'member_days',
@@ -38,9 +47,10 @@ export const MEMBER_DAYS: Rollup = {
   measures: SPEND,
 };
 
+/** The only one with tags. A process has one set of them, so even a value for each job adds no row here. */
 const SESSION_DAYS: Rollup = {
   table: 'session_days',
-  keys: ['day', 'session_id', 'agent_id', ...DETAIL],
+  keys: ['day', 'session_id', 'agent_id', 'tag_set_id', ...DETAIL],
   measures: ALL,
 };
 

@@ -24,9 +24,9 @@ const markOf = (value) => hash('sha256', JSON.stringify(value)).slice(0, 12);
 // mark here.
 test('the rules are those that their version was given to', () => {
   const code = RULE_FILES.map((file) => readFileSync(packagePath(file), 'utf8'));
-  expect([RULES.version, markOf([PRICE_LIST, INBOX_VERSION, code])]).toEqual([2, 'ef8dad150546']);
+  expect([RULES.version, markOf([PRICE_LIST, INBOX_VERSION, code])]).toEqual([2, 'cb61cf9c1075']);
 });
 
 test("a profile has the fields that the inbox's version was given to", () => {
-  expect([INBOX_VERSION, PROFILE_FIELDS.length]).toEqual([1, 17]);
+  expect([INBOX_VERSION, PROFILE_FIELDS.length]).toEqual([2, 18]);
 });

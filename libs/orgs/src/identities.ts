@@ -1,11 +1,15 @@
 import { arrayOf, fingerprint, internRows, jsonRows, sql, type Tenant } from '@tokentab/platform';
 import type { Sender } from '@tokentab/telemetry';
+import { isNameless, loadInstallations } from './installations/links';
+import { keyOwners } from './keys';
 import { isEmail, type MemberHandle, provideMembers } from './members';
 
 /** A sender, and the key that it came under. */
 export interface Claim {
   keyId: number;
   sender: Sender;
+  /** For a sender with no name: the member whom its installation is linked to. */
+  linkedTo?: number;
 }
 
 export interface Identity {
@@ -18,12 +22,36 @@ export interface Identity {
 
 const IDENTITY = sql`id, key_id AS "keyId", member_id AS "memberId", account_id IS NOT NULL AS "signedIn"`;
 
-/** The identity behind each claim, created with its member where it is new. One caller at a time. */
-export function provideIdentities(tenant: Tenant, claims: Claim[]): Promise<(claim: Claim) => Identity> {
+/**
+ * The identity behind each claim, created with its member where it is new. They come in the order that they arrived,
+ * since a link starts and ends with a name. One caller at a time.
+ */
+export async function provideIdentities(tenant: Tenant, claims: Claim[]): Promise<Identity[]> {
+  const distinct = [...new Set(claims)];
+  const installations = await loadInstallations(tenant, distinct);
+  const named = await intern(
+    tenant,
+    distinct.filter(({ sender }) => !isNameless(sender)),
+  );
+  const linked = claims.map((claim) =>
+    isNameless(claim.sender) ? installations.linked(claim) : installations.note(claim, named(claim).memberId),
+  );
+  const nameless = await intern(
+    tenant,
+    linked.filter(({ sender }) => isNameless(sender)),
+  );
+  return linked.map((claim) => (isNameless(claim.sender) ? nameless : named)(claim));
+}
+
+function intern(tenant: Tenant, claims: Claim[]): Promise<(claim: Claim) => Identity> {
   return internRows<Claim, Identity>(tenant, claims, {
     table: 'identities',
-    textOf: ({ keyId, sender: { email = '', enduserId = '', accountId = '', installationId = '' } }) =>
-      `${keyId}\0${email}\0${enduserId}\0${accountId}\0${installationId}`,
+    textOf: ({
+      keyId,
+      linkedTo,
+      sender: { email = '', enduserId = '', accountId = '', installationId = '' },
+    }) =>
+      `${keyId}\0${email}\0${enduserId}\0${accountId}\0${installationId}${linkedTo ? `\0${linkedTo}` : ''}`,
     key: ['fingerprint', 'uuid', fingerprint],
     select: IDENTITY,
     async columnsFor(unknown) {
@@ -35,6 +63,7 @@ export function provideIdentities(tenant: Tenant, claims: Claim[]): Promise<(cla
         account_id: ['text', ({ sender }) => sender.accountId],
         installation_id: ['text', ({ sender }) => sender.installationId],
         member_id: ['int', (claim) => memberIds.get(claim)],
+        linked: ['bool', ({ linkedTo }) => linkedTo !== undefined],
       };
     },
   });
@@ -48,23 +77,13 @@ export async function identitiesById({ orgId, tx }: Tenant, ids: number[]): Prom
   return new Map(identities.map((identity) => [identity.id, identity]));
 }
 
-async function membersBehind(
-  tenant: Tenant,
-  claims: Claim[],
-): Promise<Map<Claim, number | null | undefined>> {
-  const personalKeys = await tenant.tx.accessKey.findMany({
-    where: {
-      orgId: tenant.orgId,
-      id: { in: [...new Set(claims.map(({ keyId }) => keyId))] },
-      role: 'INGEST',
-      memberId: { not: null },
-    },
-  });
-  const owners = new Map(personalKeys.map(({ id, memberId }) => [id, memberId]));
-  const unowned = claims.filter(({ keyId }) => !owners.has(keyId));
-  const ids = await provideMembers(tenant, unowned.map(handleOf));
-  const found = new Map(unowned.map((claim, index) => [claim, ids[index]]));
-  return new Map(claims.map((claim) => [claim, owners.get(claim.keyId) ?? found.get(claim)]));
+async function membersBehind(tenant: Tenant, claims: Claim[]): Promise<Map<Claim, number | undefined>> {
+  const owners = await keyOwners(tenant, claims);
+  const settled = (claim: Claim): number | undefined => owners.get(claim.keyId) ?? claim.linkedTo;
+  const open = claims.filter((claim) => settled(claim) === undefined);
+  const ids = await provideMembers(tenant, open.map(handleOf));
+  const found = new Map(open.map((claim, index) => [claim, ids[index]]));
+  return new Map(claims.map((claim) => [claim, settled(claim) ?? found.get(claim)]));
 }
 
 export function handleOf({

@@ -1,5 +1,8 @@
 export { type Claim, identitiesById, type Identity, provideIdentities } from './identities';
-export { type Key, keyLabels, listKeys } from './key-list';
+export * from './census';
+export { outsideAddresses, ownDomains } from './email-domains';
+export * from './installations/offers';
+export { type Key, keyLabels, keyNames, listKeys } from './key-list';
 export { type Credential, KeyRing } from './key-ring';
 export {
   createKey,

@@ -1,4 +1,4 @@
-import { arrayOf, groupedBy, jsonRows, type Rows, sql, type Tenant } from '@tokentab/platform';
+import { arrayOf, groupedBy, jsonRows, type Rows, sql, type Tenant, textsById } from '@tokentab/platform';
 import { type Label, labelNames } from './labels';
 import { listMembers, type Member, memberLabels } from './members';
 import { holds, type Lookup } from './search';
@@ -11,6 +11,7 @@ export interface Key extends Rows.AccessKey {
   /** When the last of those stops working. */
   overlapEndsAt: Date | null;
   member: Member | null;
+  workload: string | null;
   team: Label | null;
 }
 
@@ -43,12 +44,14 @@ export async function listKeys(
   return page.map((key) => {
     const own = secretsOf.get(key.id) ?? [];
     const old = key.revokedAt ? [] : own.filter(({ expiresAt }) => expiresAt);
+    const member = members.get(key.memberId) ?? null;
     return {
       ...key,
       hint: own.find(({ expiresAt }) => !expiresAt)?.hint ?? '',
       oldHints: old.map(({ hint }) => hint),
       overlapEndsAt: old.at(-1)?.expiresAt ?? null,
-      member: members.get(key.memberId) ?? null,
+      member,
+      workload: member?.kind === 'WORKLOAD' ? member.label : null,
       team: key.teamId === null ? null : { id: key.teamId, name: teams.get(key.teamId) as string },
     };
   });
@@ -72,6 +75,16 @@ export async function keyIdsMatching(
     sql`SELECT id FROM access_keys k WHERE org_id = ${orgId} AND ${matches}`,
   );
   return new Set(keys.map(({ id }) => id));
+}
+
+/** For a report's rows. It names no owner, since a reader may not be one who manages keys. */
+export function keyNames({ orgId, tx }: Tenant): Promise<Map<number, string>> {
+  return textsById(
+    tx,
+    sql`
+      SELECT id, CASE WHEN count(*) OVER (PARTITION BY name) = 1 THEN name ELSE name || ' (no. ' || id || ')' END
+      FROM access_keys WHERE org_id = ${orgId} AND (role = 'INGEST' OR id IN (SELECT key_id FROM uploads WHERE org_id = ${orgId}))`,
+  );
 }
 
 /**

@@ -11,6 +11,8 @@ export interface Credential {
   teamId: number | null;
   /** Records before this moment are too old to take. */
   sealedBefore: Date | null;
+  /** The resource attributes that the organisation reads as tags. */
+  tagNames: string[];
   /** False once the key is revoked, or this secret's overlap or this sign-in has ended. */
   active: boolean;
   /** The operator has suspended its organisation. */
@@ -87,17 +89,19 @@ export class KeyRing {
     memberId,
     teamId,
     sealedBefore,
+    tagNames,
     endsAt,
     suspended,
   }: StoredCredential): Credential {
     const active = endsAt === null || endsAt > this.clock.now();
-    return { orgId, keyId, role, memberId, teamId, sealedBefore, active, suspended };
+    return { orgId, keyId, role, memberId, teamId, sealedBefore, tagNames, active, suspended };
   }
 
   private async lookUpAll(lookups: Lookup[]): Promise<void> {
     const rows = await this.database.runUrgently<StoredCredential & { hash: string }>(
       `SELECT s.hash, k.org_id AS "orgId", k.id AS "keyId", k.role, k.member_id AS "memberId",
          k.team_id AS "teamId", k.account, o.sealed_before AS "sealedBefore", o.suspended_at IS NOT NULL AS suspended,
+         array_remove(o.tag_names, '') AS "tagNames",
          CASE WHEN k.revoked_at IS NULL THEN s.expires_at ELSE 'epoch' END AS "endsAt"
        FROM (SELECT hash, key_id, expires_at FROM sign_ins WHERE hash = ANY($1)
            UNION ALL SELECT hash, key_id, expires_at FROM key_secrets WHERE hash = ANY($2)) s

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import {
+  arrayOf,
   checkedName,
   countOf,
   HOUR_MS,
@@ -14,7 +15,7 @@ import {
   type Warning,
 } from '@tokentab/platform';
 import { labelById } from './labels';
-import { memberWithEmail } from './members';
+import { memberWithEmail, workloadNamed } from './members';
 
 export type Role = Rows.Role;
 
@@ -27,6 +28,7 @@ interface KeyRequest {
   name: string;
   role: Role;
   memberEmail?: string;
+  workload?: string;
   teamId?: number;
   defaultBillingMode?: Rows.BillingMode;
 }
@@ -47,20 +49,9 @@ const OVERLAP_CUT: Warning = {
 export const hashOfSecret = (secret: string): string => hash('sha256', secret);
 
 export async function createKey(tenant: Tenant, request: KeyRequest): Promise<NewKey> {
-  const { role, memberEmail, defaultBillingMode } = request;
-  if (role === 'MEMBER' && memberEmail === undefined) {
-    throw new Refusal('BAD_USER_INPUT', 'A MEMBER key needs a memberEmail.', 'memberEmail');
-  }
-  if (memberEmail !== undefined && role !== 'MEMBER' && role !== 'INGEST') {
-    throw new Refusal(
-      'BAD_USER_INPUT',
-      'Only a MEMBER or an INGEST key can have a memberEmail.',
-      'memberEmail',
-    );
-  }
+  const { role, defaultBillingMode } = request;
+  const memberId = await ownerOf(tenant, request);
   const teamId = await checkedTeam(tenant, role, request.teamId);
-  const memberId =
-    memberEmail === undefined ? null : await memberWithEmail(tenant, memberEmail, 'memberEmail');
   const key = await tenant.tx.accessKey.create({
     data: {
       orgId: tenant.orgId,
@@ -72,6 +63,38 @@ export async function createKey(tenant: Tenant, request: KeyRequest): Promise<Ne
     },
   });
   return issueSecret(tenant, key);
+}
+
+async function ownerOf(tenant: Tenant, { role, memberEmail, workload }: KeyRequest): Promise<number | null> {
+  if (workload !== undefined) {
+    if (role === 'INGEST' && memberEmail === undefined) return workloadNamed(tenant, workload);
+    const message = 'Only an INGEST key with no memberEmail can have a workload.';
+    throw new Refusal('BAD_USER_INPUT', message, 'workload');
+  }
+  if (memberEmail === undefined) {
+    if (role !== 'MEMBER') return null;
+    throw new Refusal('BAD_USER_INPUT', 'A MEMBER key needs a memberEmail.', 'memberEmail');
+  }
+  if (role === 'MEMBER' || role === 'INGEST') return memberWithEmail(tenant, memberEmail, 'memberEmail');
+  throw new Refusal(
+    'BAD_USER_INPUT',
+    'Only a MEMBER or an INGEST key can have a memberEmail.',
+    'memberEmail',
+  );
+}
+
+/** The person or workload of each of these ingest keys that has one. */
+export async function keyOwners(
+  { orgId, tx }: Tenant,
+  used: { keyId: number }[],
+): Promise<Map<number, number>> {
+  const ids = arrayOf('int', [...new Set(used.map(({ keyId }) => keyId))]);
+  const keys = await jsonRows<{ id: number; memberId: number }>(
+    tx,
+    sql`SELECT id, member_id AS "memberId" FROM access_keys
+      WHERE org_id = ${orgId} AND id = ANY(${ids}) AND role = 'INGEST' AND member_id IS NOT NULL`,
+  );
+  return new Map(keys.map(({ id, memberId }) => [id, memberId]));
 }
 
 export async function checkedTeam(tenant: Tenant, role: Role, teamId?: number): Promise<number | null> {

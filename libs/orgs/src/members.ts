@@ -22,7 +22,7 @@ export interface Member extends Pick<Rows.Member, 'id' | 'kind' | 'name' | 'merg
   label: string;
 }
 
-const EMAIL = sql`CASE kind WHEN 'EMAIL' THEN handle
+const EMAIL = sql`CASE kind WHEN 'EMAIL' THEN handle WHEN 'WORKLOAD' THEN NULL
   ELSE (SELECT min(handle) FROM members WHERE org_id = m.org_id AND merged_into_id = m.id AND kind = 'EMAIL') END`;
 
 /** For a member with neither an email nor a name. */
@@ -70,6 +70,18 @@ export async function memberWithEmail(tenant: Tenant, email: string, field = 'em
   return id as number;
 }
 
+/** It is created where none is called so, in any letter case. One that was renamed answers to its first name too. */
+export async function workloadNamed(tenant: Tenant, typed: string): Promise<number> {
+  const name = checkedName(typed, 'workload');
+  const handle = name.toLowerCase();
+  const all = await listMembers(tenant, undefined, { kinds: ['WORKLOAD'] });
+  const known = all.find(({ label }) => label.toLowerCase() === handle);
+  if (known) return known.id;
+  const [id] = (await provideMembers(tenant, [{ kind: 'WORKLOAD', handle }])) as [number];
+  await tenant.tx.member.updateMany({ where: { id, name: null }, data: { name } });
+  return id;
+}
+
 export async function findMemberId({ orgId, tx }: Tenant, email: string): Promise<number | undefined> {
   return (await tx.member.findFirst({ where: { orgId, kind: 'EMAIL', handle: handleOfEmail(email) } }))?.id;
 }
@@ -78,11 +90,18 @@ export async function findMemberId({ orgId, tx }: Tenant, email: string): Promis
 export function listMembers(
   { orgId, tx }: Tenant,
   ids?: number[],
-  { search, first, afterId, includeMerged = true }: Lookup & { includeMerged?: boolean } = {},
+  {
+    search,
+    first,
+    afterId,
+    kinds,
+    includeMerged = true,
+  }: Lookup & { kinds?: Member['kind'][]; includeMerged?: boolean } = {},
 ): Promise<Member[]> {
   const wanted = allOf([
     ids && sql`id = ANY(${arrayOf('int', ids)})`,
     afterId !== undefined && sql`id > ${afterId}`,
+    kinds && sql`kind::text = ANY(${arrayOf('text', kinds)})`,
     !includeMerged && sql`merged_into_id IS NULL`,
   ]);
   return jsonRows<Member>(

@@ -2,6 +2,7 @@ import {
   groupedBy,
   jsonRows,
   lockFor,
+  notFound,
   Refusal,
   remembered,
   selectFrom,
@@ -9,7 +10,7 @@ import {
   type Sql,
   type Tenant,
 } from '@tokentab/platform';
-import { findMemberId, memberById } from './members';
+import { findMemberId, listMembers, memberById } from './members';
 
 // Rows keep the member that they were stored with, which is what lets a merge be undone. Whoever loads such rows
 // passes them through here, so that no code past a loader meets a merged id.
@@ -87,28 +88,40 @@ export async function idsWithEmail(tenant: Tenant, email: string): Promise<numbe
   return memberId === undefined ? [] : idsOfPerson(tenant, memberId);
 }
 
-/** Only a pointer is set. The caller restates history. */
-export async function mergeMember(tenant: Tenant, id: number, intoId: number): Promise<void> {
+/** Only pointers are set. The caller restates history. */
+export async function mergeMembers(tenant: Tenant, ids: number[], intoId: number): Promise<void> {
   await lockFor(tenant, 'merges');
-  const member = await memberById(tenant, id);
-  if (member.erased || (await memberById(tenant, intoId)).erased) {
+  const members = await listMembers(tenant, ids);
+  if (members.length < new Set(ids).size) notFound('member');
+  const anyErased = members.some(({ erased }) => erased);
+  if (anyErased || (await memberById(tenant, intoId)).erased) {
     throw new Refusal(
       'CONFLICT',
       "An erased member can't be merged, which would name it again.",
-      member.erased ? 'id' : 'intoId',
+      anyErased ? 'id' : 'intoId',
     );
   }
-  if (member.mergedIntoId !== null) {
-    throw new Refusal('CONFLICT', `${member.label} is already merged. Undo that merge first.`);
-  }
-  if ((await personOf(tenant, intoId)) === id) {
+  const merged = members.find(({ mergedIntoId }) => mergedIntoId !== null);
+  if (merged) throw new Refusal('CONFLICT', `${merged.label} is already merged. Undo that merge first.`);
+  if (ids.includes(await personOf(tenant, intoId))) {
     throw new Refusal(
       'BAD_USER_INPUT',
       "A member can't be merged into itself, or into one that it holds.",
       'intoId',
     );
   }
-  await tenant.tx.member.update({ where: { id }, data: { mergedIntoId: intoId } });
+  await setMerges(
+    tenant,
+    members.map(({ id }) => [id, intoId]),
+  );
+}
+
+/** For a caller that has seen to it that they make no circle. */
+export async function setMerges(tenant: Tenant, pairs: [id: number, intoId: number][]): Promise<void> {
+  await lockFor(tenant, 'merges');
+  await tenant.tx.$executeRaw`
+    UPDATE members SET merged_into_id = person_id FROM (${new Merges(new Map(pairs)).rows}) pairs
+    WHERE org_id = ${tenant.orgId} AND id = merged_id`;
 }
 
 export async function unmergeMember(tenant: Tenant, id: number): Promise<void> {

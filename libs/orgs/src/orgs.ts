@@ -9,6 +9,7 @@ import {
   type Tenant,
   type Transaction,
 } from '@tokentab/platform';
+import { checkedDomains } from './email-domains';
 import { createKey } from './keys';
 
 export type Org = Rows.Org;
@@ -55,7 +56,7 @@ export function orgOf(tenant: Tenant): Promise<Org> {
 /** `affectsHistory` says that the caller must restate it, in the same transaction. */
 export async function updateOrg(
   tenant: Tenant,
-  { name, timeZone, defaultBillingMode }: Partial<OrgSettings>,
+  { name, timeZone, defaultBillingMode, emailDomains }: Partial<OrgSettings & Pick<Org, 'emailDomains'>>,
 ): Promise<{ org: Org; affectsHistory: boolean }> {
   await lockFor(tenant, 'settings');
   const before = await orgOf(tenant);
@@ -65,6 +66,7 @@ export async function updateOrg(
       name: name === undefined ? undefined : checkedName(name),
       timeZone: timeZone === undefined ? undefined : checkedTimeZone(timeZone),
       defaultBillingMode,
+      emailDomains: emailDomains && checkedDomains(emailDomains),
     },
   });
   const affectsHistory =

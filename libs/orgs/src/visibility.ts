@@ -1,15 +1,22 @@
 import { Refusal, type Tenant } from '@tokentab/platform';
+import { type Census, loadCensus } from './census';
 import type { Credential } from './key-ring';
 import { personOf } from './merges';
 import { type Org, orgOf } from './orgs';
+
+/** The smallest group that aggregate-only mode shows, and who counts towards it. */
+export interface Minimum {
+  people: number;
+  census: Census;
+}
 
 /** Whose spend a caller may read. */
 export type Visibility =
   | { kind: 'everyone' }
   /** What was spent in one team, by person too. */
   | { kind: 'team'; teamId: number }
-  /** Sums over at least `minimum` people, of one team or of all, and one's own spend. */
-  | { kind: 'groups'; minimum: number; teamId?: number; ownMemberId?: number }
+  /** Sums over a `minimum` of people, of one team or of all, and one's own spend. */
+  | { kind: 'groups'; minimum: Minimum; teamId?: number; ownMemberId?: number }
   | { kind: 'self'; memberId: number };
 
 /** Every read of spend takes one of these. */
@@ -33,7 +40,7 @@ export async function readerFor(
   const visibility: Visibility =
     role === 'MEMBER'
       ? { kind: 'self', memberId: ownMemberId as number }
-      : overseeing(org, teamId ?? undefined, ownMemberId);
+      : await overseeing(tenant, org, teamId ?? undefined, ownMemberId);
   return { ...tenant, org, ownMemberId, visibility };
 }
 
@@ -44,7 +51,7 @@ export function readerOfEveryone(tenant: Tenant): Reader {
 
 /** What may be shown to people who aren't known, such as those in a Slack channel. */
 export async function readerForOthers(tenant: Tenant): Promise<Reader> {
-  return { ...tenant, visibility: overseeing(await orgOf(tenant)) };
+  return { ...tenant, visibility: await overseeing(tenant, await orgOf(tenant)) };
 }
 
 /** The one team that a reader is confined to. */
@@ -52,7 +59,7 @@ export const teamOf = (visibility: Visibility): number | undefined =>
   'teamId' in visibility ? visibility.teamId : undefined;
 
 /** The fewest people that a sum shown to this reader may be over, if there is a limit. */
-export const minimumOf = ({ visibility }: Reader): number | undefined =>
+export const minimumOf = ({ visibility }: Reader): Minimum | undefined =>
   visibility.kind === 'groups' ? visibility.minimum : undefined;
 
 /** The member whose own figures a reader sees whatever else is hidden. */
@@ -72,7 +79,15 @@ export function visibleMemberIds(reader: Reader, asked?: number[]): number[] | u
   return own === undefined || asked?.includes(own) === false ? [] : [own];
 }
 
-function overseeing({ privacyMode, minGroupSize }: Org, teamId?: number, ownMemberId?: number): Visibility {
-  if (privacyMode === 'AGGREGATE_ONLY') return { kind: 'groups', minimum: minGroupSize, teamId, ownMemberId };
+async function overseeing(
+  tenant: Tenant,
+  { privacyMode, minGroupSize }: Org,
+  teamId?: number,
+  ownMemberId?: number,
+): Promise<Visibility> {
+  if (privacyMode === 'AGGREGATE_ONLY') {
+    const minimum = { people: minGroupSize, census: await loadCensus(tenant) };
+    return { kind: 'groups', minimum, teamId, ownMemberId };
+  }
   return teamId === undefined ? { kind: 'everyone' } : { kind: 'team', teamId };
 }

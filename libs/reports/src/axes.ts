@@ -6,12 +6,13 @@ import { isWorkOf, withProfileOf } from './look-ups';
 export interface AxisDefinition {
   /** The ledger columns that a rollup must have for it. */
   needs: string[];
-  /** Over `r`, the rollup, and `p`, its profile or its source. */
+  /** Over `r`, the rollup, and `p`, its profile or its source, and `t`, its tags. */
   expression: string;
 }
 
 const column = (name: string): AxisDefinition => ({ needs: [name], expression: `r.${name}` });
 const profile = (name: string): AxisDefinition => ({ needs: ['profile_id'], expression: `p.${name}` });
+const tag = (name: string): AxisDefinition => ({ needs: ['tag_set_id'], expression: `t.${name}` });
 const startOf = (unit: string): AxisDefinition => ({
   needs: ['day'],
   expression: `date_trunc('${unit}', r.day::timestamp)::date`,
@@ -32,7 +33,9 @@ const SUBAGENT_TYPE: AxisDefinition = {
 
 const DIMENSION_AXES = {
   ...keyedBy('name', DEFINITIONS, (dimension) =>
-    dimension.takes === 'text' ? profile(columnOf(dimension.field)) : column(dimension.column),
+    dimension.takes === 'text'
+      ? (dimension.isTag ? tag : profile)(columnOf(dimension.field))
+      : column(dimension.column),
   ),
   // All spellings of a model have one id.
   MODEL: column('model_id'),
@@ -51,7 +54,6 @@ export const AXES = {
   SESSION: column('session_id'),
   AGENT: column('agent_id'),
   SOURCE_NAME: { needs: ['source_id'], expression: 'p.source' },
-  PROVIDER: profile('provider'),
   PLAN: profile('plan'),
   CACHE_OUTCOME: profile('cache_outcome'),
   CACHE_MISS_CAUSE: profile('cache_miss_cause'),

@@ -4,6 +4,11 @@ import { raw, type Sql } from '@tokentab/platform';
 export const withProfileOf = (table: string): Sql =>
   raw(`CROSS JOIN LATERAL (SELECT * FROM profiles WHERE id = ${table}.profile_id LIMIT 1) p`);
 
+/** The same for their tags, as `t`. Postgres drops it where no column of that is used. */
+export const WITH_TAGS = raw(
+  'LEFT JOIN LATERAL (SELECT DISTINCT ON (id) * FROM tag_sets WHERE id = r.tag_set_id) t ON true',
+);
+
 /** Whether a stored row of a session is the work of a member. On a sealed day it may have one that is merged since. */
 export const isWorkOf = (table: string, memberId: string): Sql =>
   raw(`(${table}.member_id = ${memberId}

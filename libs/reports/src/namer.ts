@@ -1,5 +1,5 @@
 import { type Dimension, NO_VALUE } from '@tokentab/dimensions';
-import { labelNames, memberLabels, NONE, type Reader } from '@tokentab/orgs';
+import { keyNames, labelNames, memberLabels, NONE, type Reader } from '@tokentab/orgs';
 import { arrayOf, sql, textsById } from '@tokentab/platform';
 import type { Key } from './axes';
 
@@ -36,6 +36,8 @@ async function labelsOf(
   switch (dimension) {
     case 'MEMBER':
       return memberLabels(reader, ids);
+    case 'KEY':
+      return keyNames(reader);
     case 'TEAM':
     case 'COST_CENTER':
     case 'MODEL':

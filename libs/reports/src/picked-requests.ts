@@ -1,9 +1,9 @@
 import type { Picked } from '@tokentab/ledger';
-import { firstOpenDay, orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
+import { type Census, firstOpenDay, loadCensus, orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { addDays, allOf, arrayOf, countOf, jsonRows, Refusal, sql } from '@tokentab/platform';
 import { requestSource } from './drill-down/request-source';
 import { namesPeople, type SpendFilter } from './filter';
-import { type Admitted, headCount, sidesOf } from './privacy';
+import { type Admitted, censusUnder, fewestOf, headCount, sidesOf } from './privacy';
 import { sumBy } from './sums';
 
 /** They move in one transaction, during which the organisation's ledger waits. */
@@ -17,7 +17,8 @@ export async function pickRequests(
   filter: SpendFilter,
   requestIds?: number[],
 ): Promise<Picked> {
-  const reader: Admitted = { ...readerOfEveryone(caller), minimum: ENOUGH_PEOPLE };
+  const census = censusUnder(await loadCensus(caller), filter);
+  const reader: Admitted = { ...readerOfEveryone(caller), minimum: { people: ENOUGH_PEOPLE, census } };
   await checkNotSealed(reader, filter, requestIds !== undefined);
   const found = sql`
     SELECT r.id, r.at, r.day, r.cost_nanos ${await requestSource(reader, filter)}
@@ -45,7 +46,7 @@ export async function pickRequests(
   return {
     ...summary,
     cost: BigInt(cost),
-    people: requestIds || namesPeople(filter) ? 1 : await fewerSide(reader, filter),
+    people: requestIds || namesPeople(filter) ? 1 : await fewerSide(reader, census, filter),
     which: sql`r.at BETWEEN ${times[0]}::timestamptz AND ${times[1]}::timestamptz
       AND r.id IN (SELECT unnest(${arrayOf('bigint', ids ?? [])}))`,
   };
@@ -68,7 +69,7 @@ const sealed = (open: string): Refusal =>
   );
 
 /** The people whom the filter takes, or those whom it leaves out if they are fewer. */
-async function fewerSide(reader: Admitted, filter: SpendFilter): Promise<number> {
+async function fewerSide(reader: Admitted, census: Census, filter: SpendFilter): Promise<number> {
   const { inside, outside } = await sidesOf(reader, filter);
-  return Math.min(headCount(inside), headCount(outside) || Infinity);
+  return fewestOf([headCount(census, inside), headCount(census, outside)]);
 }

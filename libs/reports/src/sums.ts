@@ -3,7 +3,7 @@ import { firstOpenDay, loadMerges, orgOf, type Reader } from '@tokentab/orgs';
 import { arrayOf, giveWay, join, jsonRows, raw, sql, type Sql } from '@tokentab/platform';
 import { AXES, axesOf, type Axis, type Grouping, type Key, keyOf } from './axes';
 import { namesSessions, type SpendFilter, visibleSpend } from './filter';
-import { withProfileOf } from './look-ups';
+import { WITH_TAGS, withProfileOf } from './look-ups';
 import { visibleFilter } from './privacy/visible-filter';
 import { type Stretch, stretchesOf } from './stretches';
 
@@ -40,7 +40,8 @@ async function sourceOver(
 ): Promise<Sql> {
   const joined =
     needs.includes('profile_id') || needs.includes('source_id') ? joinFor(rollup, reader, filter) : sql``;
-  return sql`FROM ${await rowsOf(rollup, reader, filter)} r ${joined} WHERE ${visibleSpend(reader, filter).where}`;
+  const tags = needs.includes('tag_set_id') ? tagsFor(reader, filter) : sql``;
+  return sql`FROM ${await rowsOf(rollup, reader, filter)} r ${joined} ${tags} WHERE ${visibleSpend(reader, filter).where}`;
 }
 
 /** A sealed day is never restated, so it still has members that were merged since. Here they become the person. */
@@ -63,6 +64,11 @@ function joinFor({ keys }: Rollup, { orgId }: Reader, filter: SpendFilter): Sql 
     ? withProfileOf('r')
     : sql`JOIN profiles p ON p.id = r.profile_id AND p.org_id = ${orgId}`;
 }
+
+const tagsFor = ({ orgId }: Reader, filter: SpendFilter): Sql =>
+  namesSessions(filter)
+    ? WITH_TAGS
+    : sql`LEFT JOIN tag_sets t ON t.id = r.tag_set_id AND t.org_id = ${orgId}`;
 
 /** Only what clients report can outgrow a bigint, and an exact sum of the others would be a third slower. */
 const sumFor = (measure: Measure): string => (measure === 'reported_nanos' ? 'sum' : 'sum_bigint');

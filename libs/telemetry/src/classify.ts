@@ -2,6 +2,7 @@ import { ADAPTERS } from './agents';
 import { CLAUDE_CODE } from './agents/claude-code';
 import type { Category } from './categories';
 import type { Profile } from './records';
+import { isImported } from './transcripts/names';
 
 export type BillingEvidence =
   | { mode: 'TOKEN'; rule: 'PROVIDER' | 'USAGE_BASED_SEAT' | 'FAST_MODE' }
@@ -13,8 +14,8 @@ export function categoryOf({ codingAgent, source }: Pick<Profile, 'codingAgent' 
 }
 
 /** Shares are taken over the requests that could have been narration and would have said so. */
-export function countsInShares({ codingAgent, source }: Profile): boolean {
-  return codingAgent === CLAUDE_CODE && source !== undefined;
+export function countsInShares(profile: Profile): boolean {
+  return profile.codingAgent === CLAUDE_CODE && profile.source !== undefined && !isImported(profile);
 }
 
 export function isFastMode({ speed }: Profile): boolean {

@@ -2,13 +2,14 @@ import { ADAPTERS } from './agents';
 import { text } from './agents/values';
 import { ExportTooLarge, overLimit, RejectedRecord } from './errors';
 import { EXPORT_LIMITS, RECORD_LIMITS } from './limits';
+import { named } from './naming';
 import { AllowList } from './otlp/allow-list';
-import type { ExportVisitor, LogEvent, SumPoint } from './otlp/items';
+import type { AttributeValue, ExportVisitor, LogEvent, SumPoint } from './otlp/items';
 import { parseJson, walkJson } from './otlp/json';
 import { checkJsonShape } from './otlp/json-shape';
 import { walkProtobuf } from './otlp/protobuf';
 import type { Encoding } from './otlp/replies';
-import type { Sender, SequenceRunRecord, UsageRecord } from './records';
+import type { Sender, SequenceRunRecord, Tags, UsageRecord } from './records';
 
 export interface ExportContents {
   records: UsageRecord[];
@@ -21,6 +22,17 @@ export interface ExportContents {
   causes: string[];
 }
 
+/** What is known of an export beside its body. */
+export interface Circumstances {
+  nowMs: number;
+  /** A record from before this is rejected, since nothing is left to tell whether it was counted. */
+  sealedBeforeMs?: number;
+  /** The resource attributes that the organisation has named. */
+  tagNames?: readonly string[];
+  /** The value of `NAME_HEADER`. */
+  senderName?: string;
+}
+
 const MAX_CAUSES = 10;
 const DAY_MS = 86_400_000;
 
@@ -29,43 +41,46 @@ const EVENT_READERS = new Map(ADAPTERS.flatMap(({ events }) => Object.entries(ev
 const SUM_READERS = new Map(ADAPTERS.flatMap(({ sums = {} }) => Object.entries(sums)));
 const SEQUENCES = ADAPTERS.flatMap(({ sequence }) => sequence ?? []);
 
-/**
- * Reads one OTLP export of any signal. Throws `UnreadableExport` where the body as a whole is not one.
- * A record from before `sealedBeforeMs` is rejected, since nothing is left to tell whether it was counted.
- */
-export function readExport(
-  body: Buffer,
-  encoding: Encoding,
-  nowMs: number,
-  sealedBeforeMs = 0,
-): ExportContents {
+/** Reads one OTLP export of any signal. Throws `UnreadableExport` where the body as a whole is not one. */
+export function readExport(body: Buffer, encoding: Encoding, circumstances: Circumstances): ExportContents {
   if (encoding === 'json') {
     checkJsonShape(body);
-    return readParsedExport(body.length > 0 ? parseJson(body) : {}, nowMs, sealedBeforeMs);
+    return readParsedExport(body.length > 0 ? parseJson(body) : {}, circumstances);
   }
-  const collector = new RecordCollector(nowMs, sealedBeforeMs);
+  const collector = new RecordCollector(circumstances);
   walkProtobuf(body, ALLOWED, collector);
   return collector.contents;
 }
 
-export function readParsedExport(message: unknown, nowMs: number, sealedBeforeMs = 0): ExportContents {
-  const collector = new RecordCollector(nowMs, sealedBeforeMs);
+export function readParsedExport(message: unknown, circumstances: Circumstances): ExportContents {
+  const collector = new RecordCollector(circumstances);
   walkJson(message, ALLOWED, collector);
   return collector.contents;
 }
 
 class RecordCollector implements ExportVisitor {
   readonly contents: ExportContents = { records: [], taken: 0, ignored: 0, rejected: 0, causes: [] };
+  readonly tagNames: readonly string[];
+  private readonly sealedBeforeMs: number;
+  private readonly senderName?: string;
   private readonly latestMs: number;
   private recordsSeen = 0;
-  private lastSender: Sender = {};
+  private last?: { sent: Sender; named: Sender };
+  private tags?: Tags;
   private readonly openRuns = new Map<string, SequenceRunRecord>();
 
-  constructor(
-    nowMs: number,
-    private readonly sealedBeforeMs: number,
-  ) {
+  constructor({ nowMs, sealedBeforeMs = 0, tagNames = [], senderName }: Circumstances) {
     this.latestMs = nowMs + RECORD_LIMITS.futureDays * DAY_MS;
+    this.sealedBeforeMs = sealedBeforeMs;
+    this.tagNames = tagNames;
+    this.senderName = senderName;
+  }
+
+  resource(tagValues: AttributeValue[]): void {
+    const entries = this.tagNames
+      .map((name, place) => [name, String(tagValues[place] ?? '')])
+      .filter(([, value]) => value !== '');
+    this.tags = entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
 
   wantsMetric(name: string): boolean {
@@ -105,6 +120,7 @@ class RecordCollector implements ExportVisitor {
       const record = read();
       if (!record) return this.ignored(1);
       if (record.type !== 'agentRun') record.sender = this.shared(record.sender);
+      if (record.type === 'request' && this.tags) record.tags = this.tags;
       this.contents.records.push(record);
       this.contents.taken++;
     } catch (error) {
@@ -115,11 +131,9 @@ class RecordCollector implements ExportVisitor {
 
   /** An export nearly always has one sender. As one object, it is stored once. */
   private shared(sender: Sender): Sender {
-    const last = this.lastSender;
-    const samePerson = sender.email === last.email && sender.enduserId === last.enduserId;
-    if (samePerson && sender.accountId === last.accountId && sender.installationId === last.installationId)
-      return last;
-    return (this.lastSender = sender);
+    if (!this.last || !isSame(sender, this.last.sent))
+      this.last = { sent: sender, named: named(sender, this.senderName) };
+    return this.last.named;
   }
 
   private reject(cause: string): void {
@@ -175,6 +189,12 @@ class RecordCollector implements ExportVisitor {
     }
   }
 }
+
+const isSame = (a: Sender, b: Sender): boolean =>
+  a.email === b.email &&
+  a.enduserId === b.enduserId &&
+  a.accountId === b.accountId &&
+  a.installationId === b.installationId;
 
 /** Codex leaves the record's own time at 0. The observed time may be a relay's, so it comes last. */
 function microsOf(event: LogEvent): number {

@@ -1,4 +1,4 @@
-import type { TextField } from '@tokentab/dimensions';
+import type { ProfileField } from '@tokentab/dimensions';
 
 /** What is kept of an export. Only these shapes leave this lib, so content cannot. */
 export type UsageRecord = RequestRecord | AgentRunRecord | CostPointRecord | SequenceRunRecord;
@@ -6,16 +6,16 @@ export type UsageRecord = RequestRecord | AgentRunRecord | CostPointRecord | Seq
 /** Who sent a record, as far as the client said. */
 export interface Sender {
   email?: string;
+  /** From `enduser.id`, or else from the header that our settings add. */
   enduserId?: string;
   accountId?: string;
   installationId?: string;
 }
 
 /** The slow-changing attributes of a request, raw: the text dimensions, and these. Many requests share one. */
-export interface Profile extends Partial<Record<TextField, string>> {
+export interface Profile extends Partial<Record<ProfileField, string>> {
   codingAgent: string;
   model: string;
-  provider?: string;
   plan?: string;
   seatType?: string;
   authMode?: string;
@@ -27,11 +27,15 @@ export interface Profile extends Partial<Record<TextField, string>> {
   costCenter?: string;
 }
 
+/** The values of the organisation's tags, by attribute. */
+export type Tags = Record<string, string>;
+
 export interface RequestRecord {
   type: 'request';
   atMicros: number;
   sender: Sender;
   profile: Profile;
+  tags?: Tags;
   requestId?: string;
   sessionId?: string;
   sequence?: number;
@@ -71,6 +75,8 @@ export interface CostPointRecord {
   cumulative: boolean;
   /** Neither the main thread nor a subagent: narration is somewhere in here. */
   auxiliary: boolean;
+  /** No point of the metric, but the session's total in its transcript. */
+  imported?: true;
   costNanos: number;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { categoryOf, CLIENTS } from '../src';
+import { categoryOf, CLIENTS, nameHelper } from '../src';
 
 const inspect = (agent, settings, version, env = {}) =>
   CLIENTS.find(({ id }) => id === agent).inspect([{ origin: 'a file', settings }], env, version);
@@ -15,6 +15,7 @@ test.for([
     CLAUDE_CODE_ENABLE_TELEMETRY: '1',
     OTEL_LOGS_EXPORTER: 'otlp',
     OTEL_METRICS_EXPORTER: 'otlp',
+    OTEL_METRICS_INCLUDE_REPOSITORY: '1',
   };
   const found = inspect('claude-code', { env }, version);
   expect([levelsOf(found), found.routes.map(({ protocol }) => protocol)]).toEqual([levels, protocols]);
@@ -50,4 +51,17 @@ test.for([
   ['utility_of_a_later_version', 'OTHER'],
 ])("Gemini CLI's role %s is %s", ([source, category]) => {
   expect(categoryOf({ codingAgent: 'gemini-cli', source })).toBe(category);
+});
+
+test.for([
+  ['none', undefined, undefined, /git config/],
+  ['none', undefined, null, undefined],
+  ['ours', nameHelper('whoami'), undefined, /whoami/],
+  ['ours', nameHelper('whoami'), 'id -un', /id -un/],
+  ["a proxy's", '/bin/token', undefined, /^.bin.token$/],
+])('the helper that replaces %s', ([, otelHeadersHelper, nameCommand, wanted]) => {
+  const endpoint = 'https://tokentab.example.com';
+  const settings = { env: { OTEL_EXPORTER_OTLP_ENDPOINT: endpoint }, otelHeadersHelper };
+  const after = CLIENTS[0].configure(settings, { endpoint, ingestKey: 'k', nameCommand });
+  expect(after.otelHeadersHelper).toEqual(wanted && expect.stringMatching(wanted));
 });

@@ -7,7 +7,7 @@ const NOW = Date.parse('2026-12-25T18:00:00Z');
 const ENCODERS = { json: (message) => Buffer.from(JSON.stringify(message)), protobuf: toProtobuf };
 
 describe.each(['json', 'protobuf'] as const)('%s', (encoding) => {
-  const read = (...records) => readExport(ENCODERS[encoding](logs(records)), encoding, NOW);
+  const read = (...records) => readExport(ENCODERS[encoding](logs(records)), encoding, { nowMs: NOW });
 
   test.each([{ intValue: '25' }, { intValue: 25 }, { stringValue: '25' }, { doubleValue: 25 }])(
     'reads %j as 25',
@@ -79,7 +79,7 @@ describe.each(['json', 'protobuf'] as const)('%s', (encoding) => {
 
   test("prefers a record's attribute to its resource's", () => {
     const message = logs([request({ 'team.id': 'own' }), request()], { 'team.id': 'inherited' });
-    const { records } = readExport(ENCODERS[encoding](message), encoding, NOW);
+    const { records } = readExport(ENCODERS[encoding](message), encoding, { nowMs: NOW });
     expect(records).toMatchObject([{ profile: { team: 'own' } }, { profile: { team: 'inherited' } }]);
   });
 
@@ -91,7 +91,7 @@ describe.each(['json', 'protobuf'] as const)('%s', (encoding) => {
         const damaged = Buffer.from(body);
         for (const [at, byte] of changes) damaged[at] = byte;
         try {
-          expect(readExport(damaged, encoding, NOW).taken).toBeLessThanOrEqual(2);
+          expect(readExport(damaged, encoding, { nowMs: NOW }).taken).toBeLessThanOrEqual(2);
         } catch (error) {
           expect(error).toBeInstanceOf(UnreadableExport);
         }
@@ -103,15 +103,15 @@ describe.each(['json', 'protobuf'] as const)('%s', (encoding) => {
 
 test('every captured export reads the same from protobuf as from JSON', () => {
   for (const message of allCaptures().flatMap(({ posts }) => posts.map(messageOf))) {
-    expect(readExport(toProtobuf(message), 'protobuf', NOW)).toEqual(
-      readExport(ENCODERS.json(message), 'json', NOW),
+    expect(readExport(toProtobuf(message), 'protobuf', { nowMs: NOW })).toEqual(
+      readExport(ENCODERS.json(message), 'json', { nowMs: NOW }),
     );
   }
 });
 
 test('a time written as a JSON number is the same moment as in a string', () => {
   const text = JSON.stringify(logs([request({}, '2026-12-25T17:19:45.607Z')])).replace(/"(\d{19})"/g, '$1');
-  expect(readExport(Buffer.from(text), 'json', NOW).records[0]).toMatchObject({
+  expect(readExport(Buffer.from(text), 'json', { nowMs: NOW }).records[0]).toMatchObject({
     atMicros: 1_798_219_185_607_000,
   });
 });

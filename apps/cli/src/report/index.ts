@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { connected } from '../api';
 import { fetchCsv, fetchReport, rangeOf } from './fetch';
-import { FILTER_OPTIONS, listsOf } from './filter';
+import { FILTER_OPTIONS, listsOf, tagCalled } from './filter';
 import { GROUPINGS, readDay, readGrouping, readTop, type ReportOptions } from './options';
 import { renderReport } from './render';
 
@@ -29,6 +29,7 @@ const report = connected(new Command('report'), 'any key but an ingest key')
   )
   .action(async (options: ReportOptions) => {
     const range = await rangeOf(options);
+    if (options.by.startsWith('tag:')) options.by = await tagCalled(options, options.by.slice('tag:'.length));
     const filters = await listsOf(options, range.to);
     if (options.csv) return console.log((await fetchCsv(options, range, filters)).trimEnd());
     const found = await fetchReport(options, range, filters);

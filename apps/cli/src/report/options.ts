@@ -10,6 +10,8 @@ export interface ReportOptions extends Connection {
   to?: string;
   /** A Dimension or an Interval of the API. */
   by: string;
+  /** Each is `ATTRIBUTE=VALUE`. */
+  tag?: string[];
   top: number;
   json?: boolean;
   csv?: boolean;
@@ -22,7 +24,11 @@ export const MAX_ROWS = 20_000;
 const INTERVALS = ['day', 'week', 'month'];
 /** In the order of the help. */
 export const FILTERS = startingWith(['CATEGORY', 'MEMBER', 'TEAM', 'COST_CENTER']);
-export const GROUPINGS = [...FILTERS.map(({ name }) => flagOf(name)), ...INTERVALS];
+export const GROUPINGS = [
+  ...FILTERS.flatMap(({ name, isTag }) => (isTag ? [] : flagOf(name))),
+  'tag:ATTRIBUTE',
+  ...INTERVALS,
+];
 
 /** Only the spellings that mean the same everywhere. */
 const DAY_FORMATS = [
@@ -44,10 +50,14 @@ export function isInterval(by: string): boolean {
 /** "billing-mode" as BILLING_MODE. */
 export const apiName = (text: string): string => text.trim().toUpperCase().replaceAll('-', '_');
 
+/** A tag stays as `tag:ATTRIBUTE`, since only the service knows its place. */
 export function readGrouping(text: string): string {
+  if (text.startsWith('tag:')) return text;
   const name = text.trim().toLowerCase().replace(/[_ ]/g, '-').replace('centre', 'center');
-  if (!GROUPINGS.includes(name)) throw new InvalidArgumentError(`Choose one of ${GROUPINGS.join(', ')}.`);
-  return apiName(name);
+  if (isInterval(name)) return apiName(name);
+  const dimension = FILTERS.find((each) => flagOf(each.name) === name || each.name === apiName(name));
+  if (!dimension) throw new InvalidArgumentError(`Choose one of ${GROUPINGS.join(', ')}.`);
+  return dimension.name;
 }
 
 export function readDay(text: string): string {

@@ -12,6 +12,7 @@ import {
   UnreadableSettings,
   userFileOf,
 } from './machine';
+import { checkName } from './name';
 import { leadsTo, misdirected } from './routes';
 
 interface Check extends ManagedDir {
@@ -72,7 +73,11 @@ async function checkClient(client: ClientSettings, check: Check): Promise<Sectio
     };
   }
 
-  const { enabled, routes, problems } = client.inspect(layers, process.env, await installedVersionOf(client));
+  const { enabled, routes, problems, naming } = client.inspect(
+    layers,
+    process.env,
+    await installedVersionOf(client),
+  );
   if (!enabled) return { title, diagnoses: problems, off: true };
   if (file.hasByteOrderMark) {
     const what = `${file.origin} starts with a byte order mark, which Gemini CLI and older agents can't read.`;
@@ -88,7 +93,7 @@ async function checkClient(client: ClientSettings, check: Check): Promise<Sectio
           : checkRoute(route, client.id),
       ),
   );
-  return { title, diagnoses: [...problems, ...probed.flat()] };
+  return { title, diagnoses: [...problems, ...probed.flat(), ...(naming ? [await checkName(naming)] : [])] };
 }
 
 async function checkKey({ url, key }: Connection): Promise<Section> {

@@ -1,4 +1,4 @@
-import { type ClientSettings, CLIENTS, type Destination } from '@tokentab/telemetry';
+import { CLAUDE_CODE, type ClientSettings, CLIENTS, type Destination } from '@tokentab/telemetry';
 import { Argument, Command, Option } from 'commander';
 import { connected, type Connection } from '../api';
 import { FORMATS } from './formats';
@@ -10,6 +10,9 @@ interface SetupOptions extends Connection, ManagedDir {
   managed?: boolean;
   write?: boolean;
   yes?: boolean;
+  /** False after --no-name. */
+  name: boolean;
+  nameCommand?: string;
 }
 
 export const setupCommand = connected(new Command('setup'), 'an ingest key')
@@ -18,11 +21,19 @@ export const setupCommand = connected(new Command('setup'), 'an ingest key')
   .addOption(new Option('--managed', "print them for a fleet's managed settings").conflicts('write'))
   .option('--write', 'merge them into your settings file, with a backup')
   .option('-y, --yes', 'replace another telemetry destination without asking')
+  .addOption(
+    new Option(
+      '--name-command <command>',
+      "a shell command that prints who is at the keyboard (default: git's email)",
+    ),
+  )
+  .addOption(new Option('--no-name', 'send no name, as for a workload key').conflicts('nameCommand'))
   .addOption(managedDirOption())
   .action(async (agent: string, options: SetupOptions) => {
     const destination = {
       endpoint: checkedEndpoint(options.url),
       ingestKey: checkedKey(options.key?.trim()),
+      nameCommand: nameCommandFor(agent, options),
     };
     for (const client of CLIENTS.filter(({ id }) => id === agent)) {
       if (options.write) await writeSettings(client, destination, options);
@@ -55,6 +66,17 @@ function checkedEndpoint(url: string): string {
   if (username || password || search || hash || /\/v1\/(logs|metrics|traces)$/.test(pathname))
     throw new Error("--url must be the service's own address, with no password, query or /v1/… path.");
   return (origin + pathname).replace(/\/+$/, '');
+}
+
+function nameCommandFor(agent: string, { name, nameCommand }: SetupOptions): Destination['nameCommand'] {
+  if (nameCommand === undefined) {
+    // The helper is for a POSIX shell, which a Windows machine may not run it in.
+    return name && process.platform !== 'win32' ? undefined : null;
+  }
+  if (agent !== CLAUDE_CODE)
+    throw new Error('Only Claude Code can run --name-command. Give the others personal keys.');
+  if (nameCommand.trim() === '') throw new Error('--name-command is empty. To send no name, use --no-name.');
+  return nameCommand;
 }
 
 function checkedKey(key?: string): string {

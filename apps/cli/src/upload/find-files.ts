@@ -5,6 +5,7 @@ export interface FoundFile {
   path: string;
   /** Undefined for a pipe. */
   size?: number;
+  changedAtMs?: number;
   /** Found in a folder, where not every file is meant to be an export. */
   inFolder: boolean;
 }
@@ -26,7 +27,8 @@ export async function findFiles(paths: string[]): Promise<FoundFile[]> {
       return;
     }
     if (seen.size === seen.add(await realpath(path)).size) return;
-    if (stats.isFile()) return void found.push({ path, size: stats.size, inFolder });
+    if (stats.isFile())
+      return void found.push({ path, size: stats.size, changedAtMs: stats.mtimeMs, inFolder });
     for (const name of (await readdir(path)).sort()) {
       if (!name.startsWith('.')) await visit(join(path, name), true);
     }

@@ -44,16 +44,21 @@ export async function sendFile(
       yield chunk;
     }
   }
-  const query = new URLSearchParams({ name: printable(basename(path)).slice(-MAX_NAME_LENGTH) });
-  // To be able to follow a redirect, fetch would keep the whole file in memory.
-  const init = { method: 'POST', body: body(), duplex: 'half', redirect: 'error' };
   try {
-    return await uploadIn(
-      await callService(connection, `/v1/uploads?${query}`, init as unknown as RequestInit),
-    );
+    return await sendBody(connection, printable(basename(path)).slice(-MAX_NAME_LENGTH), body());
   } finally {
     stream.destroy();
   }
+}
+
+export async function sendBody(
+  connection: Connection,
+  name: string,
+  body: AsyncIterable<Buffer>,
+): Promise<Upload> {
+  // To be able to follow a redirect, fetch would keep the whole body in memory.
+  const init = { method: 'POST', body, duplex: 'half', redirect: 'error' } as unknown as RequestInit;
+  return uploadIn(await callService(connection, `/v1/uploads?${new URLSearchParams({ name })}`, init));
 }
 
 export async function fetchUpload(connection: Connection, id: string): Promise<Upload> {

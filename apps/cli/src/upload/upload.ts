@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from '../api';
+import { megabytes } from '../wording';
 import { findFiles, type FoundFile } from './find-files';
 import { describeAll, describeResult, type Result, succeeded, uploadsIn } from './results';
 import { Progress } from './terminal';
@@ -11,8 +12,6 @@ interface Options extends Connection {
 }
 
 const POLL_MS = 250;
-
-const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
 
 export async function upload(paths: string[], options: Options): Promise<void> {
   const files = await findFiles(paths);
@@ -57,7 +56,7 @@ async function send(
 }
 
 /** Brings each upload up to date. A failed batch waits for an admin, so we don't wait for it. */
-async function waitFor(connection: Connection, uploads: Upload[], progress: Progress): Promise<void> {
+export async function waitFor(connection: Connection, uploads: Upload[], progress: Progress): Promise<void> {
   const isPending = ({ pendingBatches, failedBatches }: Upload): boolean => pendingBatches > failedBatches;
   for (const [index, one] of uploads.entries()) {
     while (isPending(one) && isPending(Object.assign(one, await fetchUpload(connection, one.id)))) {

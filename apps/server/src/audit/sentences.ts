@@ -68,6 +68,8 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   updateOrg: ({ input }, name) => `Changed the organisation${settings(input, name)}`,
   updatePrivacy: ({ input }, name) =>
     `Changed privacy${settings({ ...input, retentionDays: input.retentionDays === 0 ? 'without limit' : input.retentionDays }, name)}`,
+  addTag: ({ attribute }) => `Made "${attribute.trim()}" a tag`,
+  removeTag: ({ attribute }) => `Removed the tag "${attribute.trim()}", with its values`,
   deleteOrg: () => 'Deleted the organisation',
   suspendOrg: () => 'Suspended the organisation',
   resumeOrg: () => 'Resumed the organisation',
@@ -88,6 +90,11 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   nameMember: ({ id, name: given }, name) =>
     `${given ? 'Named' : 'Removed the name of'} ${name('member', id)}`,
   mergeMember: ({ id, intoId }, name) => `Merged ${name('member', id)} into ${name('member', intoId)}`,
+  mergeMembers: ({ count, intoId }, name) =>
+    `Merged ${countOf(count, 'member')} into ${name('member', intoId)}`,
+  acceptLinkOffers: ({ count }) => `Accepted the earlier history of ${countOf(count, 'linked installation')}`,
+  undoLink: ({ anonymousId, memberId }, name) =>
+    `Undid the link of ${name('member', anonymousId)} to ${name('member', memberId)}`,
   unmergeMember: ({ id, intoId }, name) =>
     `Undid the merge of ${name('member', id)}${intoId ? ` into ${name('member', intoId)}` : ''}`,
   eraseMember: ({ id }, name) => `Erased the person who is now ${name('member', id)}`,

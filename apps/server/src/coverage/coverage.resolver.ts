@@ -1,10 +1,10 @@
 import { Parent, Resolver } from '@nestjs/graphql';
 import { listMembers } from '@tokentab/orgs';
-import { coverage } from '@tokentab/reports';
+import { coverage, unattributed } from '@tokentab/reports';
 import { Allow, type Call, CurrentCall, READERS } from '../access';
 import { Reads } from '../graphql/fields';
 import { SpendReportType } from '../spend/spend.types';
-import { CoverageType } from './coverage.types';
+import { CoverageType, UnattributedType } from './coverage.types';
 
 @Resolver(() => SpendReportType)
 @Allow(READERS)
@@ -25,5 +25,13 @@ export class CoverageResolver {
         }),
       };
     });
+  }
+
+  @Reads(() => [UnattributedType], 'How much of it has no person, no team and no repository.', { rows: 3 })
+  unattributed(
+    @CurrentCall() call: Call,
+    @Parent() { filter }: SpendReportType,
+  ): Promise<UnattributedType[]> {
+    return call.read((reader) => unattributed(reader, filter));
   }
 }

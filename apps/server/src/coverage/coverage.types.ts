@@ -1,6 +1,6 @@
 import { Float, ObjectType } from '@nestjs/graphql';
 import { FAR_OFF_DAYS } from '@tokentab/ledger';
-import type { Figure, FindingKind } from '@tokentab/reports';
+import type { Figure, FindingKind, Lack } from '@tokentab/reports';
 import { describedEnum, Has, MayHave, MayWithhold } from '../graphql/fields';
 import { Count, Usd } from '../graphql/scalars';
 import { MemberType } from '../people/member.types';
@@ -12,11 +12,12 @@ const FindingKindEnum = describedEnum<FindingKind>(
     MISSING_EVENTS: 'Members whose cost metric shows more than their events.',
     METRICS_WITHOUT_EVENTS: 'Members who send metrics and no events.',
     METRICS_WITHOUT_SESSION: "Members whose metric names no session, and so can't be checked.",
+    HIDDEN_COST: "Members whose imported sessions cost more than their transcripts' requests.",
     LOST_BATCHES: "Holes in sessions' sequence numbers.",
     REQUESTS_WITHOUT_SOURCE: 'Requests of Claude Code that name no source.',
     UNPRICED_REQUESTS: 'Requests on a model with no price.',
     SILENT_MEMBERS:
-      "Members with no request in the range's last 7 days up to today, and some in the 30 before.",
+      "People with no request in the range's last 7 days up to today, and some in the 30 before.",
     REFUSED_EXPORTS: 'Exports and records that were refused.',
     HELD_REQUESTS: "Requests that can't be true, and wait for an admin.",
     FAR_OFF_CLOCK: `Requests that came dated over ${FAR_OFF_DAYS.ahead} day ahead or, in a live export, over ${FAR_OFF_DAYS.behind} days back. They show on the day that they came, and on their own.`,
@@ -55,10 +56,18 @@ export class CoverageType {
     "The sum of the clients' cost metric, over the sessions whose last point is in the range; null when none came.",
   )
   metricCost!: bigint | null;
-  @MayHave(() => Usd, 'Cost that the metric shows and no event does, by session; never negative.')
+  @MayHave(
+    () => Usd,
+    'Cost that the metric shows and no event does, by session, and `hiddenCost`; never negative.',
+  )
   missingEventCost!: bigint | null;
   @MayHave(() => Usd, 'The part of that which was neither the main thread nor a subagent.')
   missingAuxiliaryCost!: bigint | null;
+  @MayHave(
+    () => Usd,
+    "What imported sessions' own totals show beyond their requests and their metric. Its split is unknown.",
+  )
+  hiddenCost!: bigint | null;
   @MayHave(() => Count, 'Events of any kind that were numbered and never arrived.') lostEvents!:
     number | null;
   @Has(() => ShareRangeType, 'What was seen, and the most that it could be.') narrationShare!: ShareRangeType;
@@ -67,4 +76,21 @@ export class CoverageType {
     "Empty where nothing is known to be missing, which doesn't prove that nothing is.",
   )
   findings!: CoverageFindingType[];
+}
+
+const LackEnum = describedEnum<Lack>('Lack', "What some spend can't be put down to.", {
+  PERSON: "It is an anonymous installation's or key's. A workload's lacks no person.",
+  TEAM: 'It is in no team.',
+  REPOSITORY: 'It names no repository.',
+});
+
+@ObjectType('Unattributed', {
+  description: 'Spend that is counted, but lacks something, and what to do about it.',
+})
+export class UnattributedType {
+  @Has(() => LackEnum, 'What it lacks.') lacks!: Lack;
+  @MayHave(() => Usd, 'Its cost. Null in aggregate-only mode, where it or the rest has too few people.')
+  cost!: bigint | null;
+  @MayHave(() => Float, 'Its share of all cost, from 0 to 1.') ofCost!: number | null;
+  @Has(() => String, 'What to do.') remedy!: string;
 }

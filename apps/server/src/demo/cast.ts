@@ -17,8 +17,14 @@ export const PLANS = {
 
 /** Times are in days before the demo was made. */
 export interface Developer {
-  /** None for the build machine, which shows as an installation. */
+  /** None for CI, and for someone whose machine never says. */
   email?: string;
+  /** When their machine gets the settings that name them. Until then it is an anonymous installation. */
+  namedFrom?: number;
+  /** What their git has said in place of their email, for the last two weeks. */
+  gitEmail?: string;
+  /** Each of its sessions is a job in a new container, under the workload's key. */
+  isCi?: true;
   team: keyof typeof TEAMS;
   /** None for someone whom the roster lacks, so that their billing is unknown. */
   plan?: keyof typeof PLANS;
@@ -49,7 +55,7 @@ const PEOPLE: Developer[] = [
   { team: 'Platform', plan: 'API', model: OPUS, sessions: 2.2, background: 0.6, oldClient: '2.1.320', runaway: 3 },
   { team: 'Platform', plan: 'API', model: OPUS, sessions: 2.4, background: 0.5, upgrades: 44 },
   { team: 'Platform', plan: 'API', model: OPUS, sessions: 1.6, background: 0.6, upgrades: 52, mapsHaiku: true },
-  { team: 'Platform', plan: 'API', model: SONNET, sessions: 1, background: 0.3, upgrades: 38 },
+  { team: 'Platform', plan: 'API', model: SONNET, sessions: 1, background: 0.3, upgrades: 38, namedFrom: 20 },
   { team: 'Platform', plan: 'API', model: OPUS, sessions: 1.7, background: 0.3, upgrades: 41, losesEventsFrom: 24 },
   { team: 'Platform', plan: 'Team Premium', model: OPUS, sessions: 1.8, background: 0.4, upgrades: 47 },
   { team: 'Product', plan: 'Team Premium', model: OPUS, sessions: 2.2, background: 0.5, upgrades: 35 },
@@ -67,7 +73,7 @@ const PEOPLE: Developer[] = [
   { team: 'Mobile', plan: 'Max 5x', model: OPUS, sessions: 1.8, background: 0.4, upgrades: 39 },
   { team: 'Mobile', plan: 'Team Standard', model: SONNET, sessions: 1, background: 0.1, upgrades: 48, stops: 12 },
   { team: 'Mobile', plan: 'Team Standard', model: OPUS, sessions: 0.8, background: 0.2, upgrades: 31 },
-  { team: 'Mobile', plan: 'API', model: OPUS, sessions: 0.9, background: 0.4 },
+  { team: 'Mobile', plan: 'API', model: OPUS, sessions: 0.9, background: 0.4, gitEmail: 'dev-22@users.noreply.example.net' },
   { team: 'Mobile', model: SONNET, sessions: 0.8, background: 0.1, upgrades: 90, starts: 18 },
 ];
 
@@ -76,8 +82,12 @@ export const CAST: Developer[] = [
     ...person,
     email: `dev-${String(index + 1).padStart(2, '0')}@example.com`,
   })),
-  { team: 'Platform', model: SONNET, sessions: 1.5, background: 0, upgrades: 56 },
+  { team: 'Platform', model: SONNET, sessions: 1.5, background: 0, upgrades: 56, isCi: true },
+  { team: 'Data', model: SONNET, sessions: 0.4, background: 0.2, upgrades: 34 },
 ];
+
+export const WORKLOAD = 'CI';
+export const TAGS = { project: 'project', job: 'ci.job' };
 
 /** Whom the printed link signs in, so that there is a page of one's own to see. */
 export const VISITOR = 'dev-01@example.com';

@@ -7,7 +7,8 @@ import type { RunningServer } from '../server';
 import { DemoApi } from './api';
 import { keepBooks, rosterCsv } from './books';
 import { setBudgets } from './budgets';
-import { DEMO_DAYS, VISITOR } from './cast';
+import { DEMO_DAYS, TAGS, VISITOR, WORKLOAD } from './cast';
+import { importOldSession, setUpFleet } from './fleet';
 import { sendMishaps, voidLoadTest } from './mishaps';
 import { sessionsOn } from './telemetry';
 
@@ -26,16 +27,23 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
   const now = clock.now();
   const today = dayFromDate(now);
   const demo = await database.acrossOrgs((tx) => provideDemoOrg(tx, today));
-  const [adminKey, ingestKey] = await database.forOrg(
+  const [adminKey, ingestKey, ciKey] = await database.forOrg(
     demo.id,
     async (tenant) =>
       [
         await createKey(tenant, { name: 'Demo set-up', role: 'ADMIN' }),
         await createKey(tenant, { name: 'Demo laptops', role: 'INGEST' }),
+        await createKey(tenant, {
+          name: 'Demo pipeline',
+          role: 'INGEST',
+          workload: WORKLOAD,
+          defaultBillingMode: 'TOKEN',
+        }),
       ] as const,
   );
   const admin = new DemoApi(url, adminKey.secret);
   const clients = new DemoApi(url, ingestKey.secret);
+  const ci = new DemoApi(url, ciKey.secret);
   const isNew = demo.filledTo === undefined;
   const days = daysToFill(demo, today).map((day) => sessionsOn(day, demo.madeOn, now));
 
@@ -43,13 +51,23 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
     // First, or these would restate all that follows.
     await admin.post('/v1/roster', rosterCsv(demo.madeOn));
     await admin.create('setModelAlias', { name: 'gateway-default', model: 'claude-sonnet-5-6' });
-    await upload(clients, days.slice(0, UPLOADED_DAYS).flat());
+    await setUpFleet(admin);
+    await upload(
+      clients,
+      days
+        .slice(0, UPLOADED_DAYS)
+        .flat()
+        .filter((session) => !isJob(session)),
+    );
+    await importOldSession(clients, today);
     await sendMishaps(clients, days.flat(), today);
   }
-  for (const sessions of days.slice(isNew ? UPLOADED_DAYS : 0)) {
-    await clients.post('/v1/logs', sampleLogs(sessions));
-    await clients.post('/v1/metrics', sampleMetrics(sessions));
-  }
+  for (const sessions of days.slice(isNew ? UPLOADED_DAYS : 0))
+    await send(
+      clients,
+      sessions.filter((session) => !isJob(session)),
+    );
+  await send(ci, days.flat().filter(isJob));
   await settle(database, demo.id);
   // Before the steps that can't be done twice.
   await database.forOrg(demo.id, (tenant) => noteDemoFilled(tenant, today));
@@ -67,7 +85,7 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
     { email: VISITOR },
   );
   await database.forOrg(demo.id, async (tenant) => {
-    for (const { id } of [adminKey, ingestKey]) await revokeKey(tenant, id, clock.now());
+    for (const { id } of [adminKey, ingestKey, ciKey]) await revokeKey(tenant, id, clock.now());
   });
   return link.url;
 }
@@ -76,6 +94,13 @@ function daysToFill({ filledTo = '' }: DemoOrg, today: Day): Day[] {
   return periodStartsIn({ from: addDays(today, 1 - DEMO_DAYS), to: today }, 'DAY').filter(
     (day) => day >= filledTo,
   );
+}
+
+const isJob = ({ tags }: SampleSession): boolean => TAGS.job in tags;
+
+async function send(clients: DemoApi, sessions: SampleSession[]): Promise<void> {
+  await clients.post('/v1/logs', sampleLogs(sessions));
+  await clients.post('/v1/metrics', sampleMetrics(sessions));
 }
 
 async function upload(clients: DemoApi, sessions: SampleSession[]): Promise<void> {

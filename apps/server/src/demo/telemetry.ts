@@ -1,6 +1,6 @@
 import { dateFromDay, type Day, daysIn, HOUR_MS, weekdayOf } from '@tokentab/platform';
 import { NOTES_MODEL, type SampleSession } from '@tokentab/telemetry';
-import { CAST, DEMO_DAYS, type Developer, PLANS, TEAMS } from './cast';
+import { CAST, DEMO_DAYS, type Developer, PLANS, TAGS, TEAMS } from './cast';
 import { Dice } from './dice';
 import { SessionPlay } from './session';
 
@@ -9,6 +9,9 @@ const NEW_CLIENT = '2.1.358';
 const UNPRICED_MODEL = 'in-house-coder-2';
 const WEEKEND_PACE = 0.12;
 const EVENTS_IN_A_BATCH = 6;
+const GIT_EMAIL_FROM = 14;
+const PROJECTS = ['apollo', 'apollo', 'borealis', 'maintenance'];
+const EFFORTS = ['medium', 'medium', 'high', 'low'];
 
 /** The sessions of one UTC day that had ended by `now`. They are the same each time, so a second sending adds nothing. */
 export function sessionsOn(day: Day, madeOn: Day, now: Date): SampleSession[] {
@@ -37,7 +40,7 @@ function sessionOf(
   dice: Dice,
   { day, daysAgo, runsAway }: { day: Day; daysAgo: number; runsAway: boolean },
 ): SampleSession {
-  const { email, team, plan, onBedrock, mapsHaiku, oldClient = OLD_CLIENT } = developer;
+  const { team, plan, isCi, onBedrock, mapsHaiku, oldClient = OLD_CLIENT } = developer;
   const since = (start: number | undefined): boolean => start !== undefined && daysAgo <= start;
   const clientVersion = since(developer.upgrades) ? NEW_CLIENT : oldClient;
   const reportedPlan = plan && PLANS[plan].reported;
@@ -50,7 +53,7 @@ function sessionOf(
     {
       startMs: dateFromDay(day).getTime() + dice.between(7 * HOUR_MS, 18 * HOUR_MS),
       model,
-      interactive: email !== undefined,
+      interactive: !isCi,
       agents: runsAway ? 7 : background ? dice.skewed(1, 3) : Number(dice.chance(0.3)),
       agentMinutes: runsAway ? [20, 70] : background ? [0.7, 35] : [0.5, 4],
       background,
@@ -65,10 +68,16 @@ function sessionOf(
       if (dice.chance(0.45))
         for (const event of events.slice(first, first + EVENTS_IN_A_BATCH)) event.lost = true;
   }
+  const email = (since(GIT_EMAIL_FROM) && developer.gitEmail) || developer.email;
+  const id = dice.id(8, 4, 4, 4, 12);
   return {
-    id: dice.id(8, 4, 4, 4, 12),
-    installationId,
-    email,
+    id,
+    installationId: isCi ? dice.id(13) : installationId,
+    email: since(developer.namedFrom ?? Infinity) ? email : undefined,
+    effort: new Dice(id).pick(EFFORTS),
+    tags: isCi
+      ? { [TAGS.job]: `review-${id.slice(0, 4)}` }
+      : { [TAGS.project]: new Dice(`${id} project`).pick(PROJECTS) },
     team,
     clientVersion,
     provider: onBedrock ? 'bedrock' : 'firstParty',

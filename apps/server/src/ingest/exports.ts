@@ -46,6 +46,8 @@ export interface Export {
   signal: Signal;
   encoding: Encoding;
   body: Buffer;
+  /** The value of `NAME_HEADER`. */
+  senderName?: string;
 }
 
 @Injectable()
@@ -60,13 +62,13 @@ export class Exports {
   ) {}
 
   /** Takes one live export, whatever carried it. It returns the reply once the records are durable. */
-  accept(credential: Credential, { signal, encoding, body }: Export): Promise<Buffer> {
-    const { records, taken, rejected, causes } = readExport(
-      body,
-      encoding,
-      this.clock.now().getTime(),
-      credential.sealedBefore?.getTime(),
-    );
+  accept(credential: Credential, { signal, encoding, body, senderName }: Export): Promise<Buffer> {
+    const { records, taken, rejected, causes } = readExport(body, encoding, {
+      nowMs: this.clock.now().getTime(),
+      sealedBeforeMs: credential.sealedBefore?.getTime(),
+      tagNames: credential.tagNames,
+      senderName,
+    });
     const { names, inbox, metrics } = this;
     const store = ({ admitted, refused, cause = '' }: Screened): Promise<Buffer> =>
       // Not awaited: a suspended function would keep the records alive, for the garbage collector to copy.
@@ -85,7 +87,7 @@ export class Exports {
           this.refuseRecords(credential, 'TOO_MANY_NAMES', cause, refused),
         ]).then(() => answer);
       });
-    return names.knowsAll(credential.orgId, records)
+    return names.knowsAll(credential, records)
       ? store({ admitted: records, refused: 0 })
       : names.screen(credential, records).then(store);
   }

@@ -7,7 +7,7 @@ import {
   setLogVerbosity,
 } from '@grpc/grpc-js';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
-import { GRPC_METHODS, type Signal } from '@tokentab/telemetry';
+import { GRPC_METHODS, NAME_HEADER, type Signal } from '@tokentab/telemetry';
 import { Admission } from '../access';
 import { Exports, MAX_EXPORT_BYTES } from './exports';
 import { credentialOfCall, gate, refuseCall } from './grpc-gate';
@@ -50,7 +50,12 @@ function exportHandler(exports: Exports, signal: Signal): handleUnaryCall<Buffer
   return ({ metadata, request: body }, answer) => {
     const credential = credentialOfCall(metadata);
     const accept = async (): Promise<Buffer> =>
-      exports.accept(credential, { signal, encoding: 'protobuf', body });
+      exports.accept(credential, {
+        signal,
+        encoding: 'protobuf',
+        body,
+        senderName: metadata.get(NAME_HEADER)[0]?.toString(),
+      });
     accept().then(
       (reply) => answer(null, reply),
       async (error: unknown) => answer(await refuseCall(exports, error, credential)),

@@ -1,5 +1,5 @@
 import type { Credential } from '@tokentab/orgs';
-import { encodeStatus, type Encoding } from '@tokentab/telemetry';
+import { encodeStatus, type Encoding, NAME_HEADER } from '@tokentab/telemetry';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { type Admission, credentialOf, secretIn } from '../access';
 import { withStatusOf } from '../http/failure.filter';
@@ -15,6 +15,7 @@ declare module 'fastify' {
 }
 
 const SENDERS = ['INGEST'] as const;
+const NAME = NAME_HEADER.toLowerCase();
 const MEDIA_TYPES = { protobuf: 'application/x-protobuf', json: 'application/json' };
 
 const encodingOf = ({ headers }: FastifyRequest): Encoding =>
@@ -53,7 +54,12 @@ export function otlpRoutes(app: FastifyInstance, admission: Admission, exports: 
       const encoding = encodingOf(request);
       const credential = credentialOf(request.sender);
       const accept = (body: Buffer): Promise<Buffer> =>
-        exports.accept(credential, { signal, encoding, body });
+        exports.accept(credential, {
+          signal,
+          encoding,
+          body,
+          senderName: request.headers[NAME] as string | undefined,
+        });
       const sent = request.body ?? Buffer.alloc(0);
       const compression = request.headers['content-encoding'];
       reply.header('content-type', MEDIA_TYPES[encoding]);

@@ -41,6 +41,8 @@ export class UpdateOrgInput {
   @MayHave(() => String, 'Its name.') name?: string;
   @MayHave(() => String, 'An IANA time zone.') timeZone?: string;
   @MayHave(() => BillingModeEnum, DEFAULT_MODE) defaultBillingMode?: BillingMode;
+  @MayHave(() => [String], 'The domains of its own addresses, each with its subdomains.')
+  emailDomains?: string[];
 }
 
 @ObjectType('NewOrg', { description: 'An organisation with its first keys, which are shown only here.' })

@@ -1,6 +1,17 @@
 import { Int, Mutation, Resolver } from '@nestjs/graphql';
 import { lockLedger, requestRestatement } from '@tokentab/ledger';
-import { createKey, endKeyOverlap, KeyRing, listKeys, revokeKey, rotateKey, updateKey } from '@tokentab/orgs';
+import {
+  createKey,
+  endKeyOverlap,
+  KeyRing,
+  listKeys,
+  listMembers,
+  revokeKey,
+  rotateKey,
+  updateKey,
+} from '@tokentab/orgs';
+import type { Tenant, Warning } from '@tokentab/platform';
+import { nearNames } from '@tokentab/reports';
 import { ADMINS, Allow, type Call, CurrentCall } from '../access';
 import { AfterIdArg, Arg, IdArg } from '../graphql/fields';
 import { optionalIdFrom } from '../ids';
@@ -28,7 +39,10 @@ export class KeyResolver {
     @CurrentCall() call: Call,
     @Arg('input', () => CreateKeyInput, 'The key.') input: CreateKeyInput,
   ): Promise<NewKeyType> {
-    return call.write((tenant) => createKey(tenant, { ...input, teamId: optionalIdFrom(input.teamId) }));
+    return call.write(async (tenant) => {
+      call.warn(...(await nearWorkloads(tenant, input.workload)));
+      return createKey(tenant, { ...input, teamId: optionalIdFrom(input.teamId) });
+    });
   }
 
   @Mutation(() => KeyType, { description: 'A new default billing mode applies to history too.' })
@@ -81,6 +95,18 @@ export class KeyResolver {
     this.keyRing.forget();
     return keyById(call, id);
   }
+}
+
+/** A slip in a name would split one workload's spend over two members. */
+async function nearWorkloads(tenant: Tenant, typed?: string): Promise<Warning[]> {
+  if (typed === undefined) return [];
+  const names = (await listMembers(tenant, undefined, { kinds: ['WORKLOAD'] })).map(({ label }) => label);
+  if (names.some((name) => name.toLowerCase() === typed.trim().toLowerCase())) return [];
+  return nearNames(typed, names, 1).map((near) => ({
+    code: 'UNKNOWN_NAME',
+    field: 'workload',
+    message: `This makes a new workload beside "${near}". If they are one, merge them.`,
+  }));
 }
 
 async function keyById(call: Call, id: number): Promise<KeyType> {

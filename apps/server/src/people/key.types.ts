@@ -25,6 +25,7 @@ export class KeyType {
   @MayHave(() => ID, 'Whose key it is.') memberId!: number | null;
   @MayHave(() => ID, 'The team that a TEAM_LEAD key reads.') teamId!: number | null;
   @MayHave(() => MemberType, 'The member of `memberId`.') member!: MemberType | null;
+  @MayHave(() => String, 'The name of that member, where it is a workload.') workload!: string | null;
   @MayHave(() => LabelType, 'The team of `teamId`.') team!: LabelType | null;
   @Has(() => BillingModeEnum, DEFAULT_MODE) defaultBillingMode!: BillingMode;
   @Has(() => Moment, 'When it was created.') createdAt!: Date;
@@ -44,6 +45,11 @@ export class CreateKeyInput {
     "A MEMBER key needs it. It makes an INGEST key personal: all that the key sends is this member's.",
   )
   memberEmail?: string;
+  @MayHave(
+    () => String,
+    'For an ingest key: all that it sends belongs to one member of this name, which is not a person.',
+  )
+  workload?: string;
   @MayHave(() => ID, 'A TEAM_LEAD key needs it.') teamId?: string;
   @MayHave(() => BillingModeEnum, DEFAULT_MODE) defaultBillingMode?: BillingMode;
 }

@@ -1,27 +1,25 @@
 import { ID, Mutation, Resolver } from '@nestjs/graphql';
-import { lockLedger, noteMerge, requestRestatement } from '@tokentab/ledger';
+import { lockLedger } from '@tokentab/ledger';
 import {
   idsWithEmail,
   KeyRing,
   listLabels,
   listMembers,
-  loadRoster,
+  type Member,
   memberById,
-  mergeMember,
+  mergeMembers,
   nameMember,
-  severalSeats,
-  underSeat,
   unmergeMember,
   watchingRoles,
 } from '@tokentab/orgs';
-import { dayAt } from '@tokentab/platform';
 import { membersInView } from '@tokentab/reports';
 import { ADMINS, Allow, type Call, CurrentCall, OVERSEERS, READERS } from '../access';
 import { AfterIdArg, Arg, IdArg, OptionalArg, Reads } from '../graphql/fields';
 import { idFrom } from '../ids';
 import { OrgType } from '../orgs/org.types';
 import { PageSizeArg, ReadsPage, SearchArg } from './lookup';
-import { LabelType, MemberType } from './member.types';
+import { LabelType, MemberKindEnum, MemberType } from './member.types';
+import { followMerge, IdsArg, seatWarnings } from './merging';
 
 @Resolver(() => OrgType)
 export class MemberResolver {
@@ -44,6 +42,7 @@ export class MemberResolver {
     )
     email?: string,
     @OptionalArg('ids', () => [ID], 'Only these.') ids?: string[],
+    @OptionalArg('kinds', () => [MemberKindEnum], 'Only those of these kinds.') kinds?: Member['kind'][],
     @SearchArg('label or name') search?: string,
     @PageSizeArg() first?: number,
     @AfterIdArg() afterId?: number,
@@ -54,7 +53,7 @@ export class MemberResolver {
         email === undefined ? undefined : await idsWithEmail(reader, email),
         ids?.map(idFrom),
       ]);
-      return listMembers(reader, wanted, { includeMerged, search, first, afterId });
+      return listMembers(reader, wanted, { includeMerged, kinds, search, first, afterId });
     });
   }
 
@@ -90,24 +89,34 @@ export class MemberResolver {
       'Makes one member count as another, in history too, and returns the other. The person has the wider of the two roles.',
   })
   @Allow(ADMINS)
-  async mergeMember(
+  mergeMember(
     @CurrentCall() call: Call,
     @IdArg('id', 'The member that goes.') id: number,
     @IdArg('intoId', 'The member that stays.') intoId: number,
   ): Promise<MemberType> {
+    return this.mergeMembers(call, [id], intoId);
+  }
+
+  @Mutation(() => MemberType, { description: 'As `mergeMember`, for many at once: all of them, or none.' })
+  @Allow(ADMINS)
+  async mergeMembers(
+    @CurrentCall() call: Call,
+    @IdsArg('The members that go.') ids: number[],
+    @IdArg('intoId', 'The member that stays.') intoId: number,
+  ): Promise<MemberType> {
     const member = await call.write(async (tenant) => {
       await lockLedger(tenant);
-      call.warn(...(await watchingRoles(tenant, [id, intoId], () => mergeMember(tenant, id, intoId))));
-      await requestRestatement(tenant, 'Two members were merged.', { memberIds: [id] });
-      const today = dayAt(call.now, tenant.org.timeZone);
-      await noteMerge(tenant, today);
-      const person = await memberById(tenant, intoId);
-      const roster = await loadRoster(tenant, [intoId]);
+      call.warn(...(await watchingRoles(tenant, [...ids, intoId], () => mergeMembers(tenant, ids, intoId))));
+      await followMerge(call, tenant, `${ids.length === 1 ? 'Two' : 'Several'} members were merged.`, ids);
       call.warn(
-        ...severalSeats(roster, person, today),
-        ...underSeat(roster, await memberById(tenant, id), person),
+        ...(await seatWarnings(
+          call,
+          tenant,
+          ids.map((id) => [id, intoId]),
+        )),
       );
-      return person;
+      call.noteInAudit({ count: ids.length });
+      return memberById(tenant, intoId);
     });
     this.keyRing.forget();
     return member;
@@ -127,8 +136,7 @@ export class MemberResolver {
       const intoId = (await memberById(tenant, id)).mergedIntoId ?? id;
       call.noteInAudit({ intoId });
       call.warn(...(await watchingRoles(tenant, [id, intoId], () => unmergeMember(tenant, id))));
-      await requestRestatement(tenant, 'A merge was undone.', { memberIds: [id, intoId] });
-      await noteMerge(tenant, dayAt(call.now, tenant.org.timeZone));
+      await followMerge(call, tenant, 'A merge was undone.', [id, intoId]);
       return memberById(tenant, id);
     });
     this.keyRing.forget();

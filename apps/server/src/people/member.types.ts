@@ -2,15 +2,16 @@ import { ID, ObjectType } from '@nestjs/graphql';
 import type { Member } from '@tokentab/orgs';
 import { describedEnum, Has, MayHave } from '../graphql/fields';
 
-const MemberKindEnum = describedEnum<Member['kind']>('MemberKind', 'What a member is known by.', {
+export const MemberKindEnum = describedEnum<Member['kind']>('MemberKind', 'What a member is known by.', {
   EMAIL: 'An email address.',
-  ENDUSER: 'An `enduser.id`.',
+  ENDUSER: 'An `enduser.id`, or another name that is no email.',
   ACCOUNT: 'An account id, with no email.',
   INSTALLATION: 'One installation of a client, which may be one of several that a person uses.',
   KEY: 'Nothing but the ingest key. It may be many people.',
+  WORKLOAD: 'The name on its ingest keys. It is no person, but something such as CI.',
 });
 
-@ObjectType('Member', { description: 'Someone whose requests are counted together.' })
+@ObjectType('Member', { description: 'A person or a workload, whose requests are counted together.' })
 export class MemberType {
   @Has(() => ID, 'Its id.') id!: number;
   @Has(() => MemberKindEnum, 'What it is known by.') kind!: Member['kind'];

@@ -1,4 +1,4 @@
-import { ID, ObjectType } from '@nestjs/graphql';
+import { ID, Int, ObjectType } from '@nestjs/graphql';
 import { describedEnum, Has, MayHave } from '../graphql/fields';
 import { KeyType } from '../people/key.types';
 import { MemberType } from '../people/member.types';
@@ -11,6 +11,7 @@ const NamedThingEnum = describedEnum<NamedThing>('NamedThing', 'Something whose 
   TEAM: 'A team.',
   COST_CENTER: 'A cost centre.',
   REPOSITORY: 'A repository.',
+  TAG: "A tag's value, which other people send too.",
   UPLOAD: 'An uploaded file.',
   VOIDING: "A voiding's reason.",
 });
@@ -30,4 +31,6 @@ export class ErasurePreviewType {
   @Has(() => [KeyType], 'Their keys that still work, which are revoked.') keys!: KeyType[];
   @Has(() => [LeftoverType], 'Names that hold their name, their id, or their email up to the @.')
   leftovers!: LeftoverType[];
+  @Has(() => Int, 'How many values of tags go: those that name them, and those that they alone sent.')
+  tagValues!: number;
 }

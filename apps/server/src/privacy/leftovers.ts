@@ -1,5 +1,6 @@
 import { listBudgets } from '@tokentab/budgets';
-import { listVoidings, uploadNames } from '@tokentab/ledger';
+import { TAG_DIMENSIONS } from '@tokentab/dimensions';
+import { listVoidings, tagValuesAbout, uploadNames } from '@tokentab/ledger';
 import {
   type CallerReader,
   idsOfPerson,
@@ -19,6 +20,7 @@ export const NAMED_THINGS = {
   TEAM: 'team',
   COST_CENTER: 'cost centre',
   REPOSITORY: 'repository',
+  TAG: "tag's value",
   UPLOAD: 'uploaded file',
   VOIDING: "voiding's reason",
 };
@@ -38,20 +40,24 @@ const RENAMABLE: NamedThing[] = ['BUDGET', 'KEY', 'DESTINATION'];
 export async function leftoversOf(reader: CallerReader, memberId: number, now: Date): Promise<Leftover[]> {
   const mentions = mentionOf(await namesOfPerson(reader, memberId));
   const ids = new Set<number | null>(await idsOfPerson(reader, memberId));
-  const named: Record<NamedThing, { id?: number; name: string }[]> = {
-    BUDGET: await listBudgets(reader),
+  const named: Record<NamedThing, { id?: number; name: string; alsoHolds?: string[] }[]> = {
+    BUDGET: (await listBudgets(reader)).map((budget) => ({
+      ...budget,
+      alsoHolds: TAG_DIMENSIONS.flatMap(({ list }) => budget.filter[list] ?? []),
+    })),
     // Their own keys lose their names with them.
     KEY: (await listKeys(reader, now)).filter((key) => !ids.has(key.memberId)),
     DESTINATION: await listDestinations(reader),
     TEAM: await listLabels(reader, 'TEAM'),
     COST_CENTER: await listLabels(reader, 'COST_CENTER'),
     REPOSITORY: (await knownNames(reader, 'REPOSITORY')).map((name) => ({ name })),
+    TAG: (await tagValuesAbout(reader, memberId)).staying.map((name) => ({ name })),
     UPLOAD: [...new Set((await uploadNames(reader)).map(({ name }) => name))].map((name) => ({ name })),
     VOIDING: (await listVoidings(reader)).map(({ id, reason }) => ({ id, name: reason })),
   };
   return (Object.keys(named) as NamedThing[]).flatMap((kind) =>
     named[kind]
-      .filter(({ name }) => mentions(name))
+      .filter(({ name, alsoHolds = [] }) => [name, ...alsoHolds].some(mentions))
       .map(({ id = null, name }) => ({ kind, id, name, renamable: RENAMABLE.includes(kind) })),
   );
 }

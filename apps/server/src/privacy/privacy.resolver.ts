@@ -1,5 +1,5 @@
 import { InputType, Int, Mutation, Resolver } from '@nestjs/graphql';
-import { eraseMember } from '@tokentab/ledger';
+import { eraseMember, tagValuesAbout } from '@tokentab/ledger';
 import {
   deleteOrg,
   idsOfPerson,
@@ -58,6 +58,7 @@ export class PrivacyResolver {
         keys: keys.filter(
           ({ memberId, revokedAt }) => memberId !== null && ids.includes(memberId) && !revokedAt,
         ),
+        tagValues: (await tagValuesAbout(reader, id)).going.length,
         leftovers: await leftoversOf(reader, id, call.now),
       };
     });

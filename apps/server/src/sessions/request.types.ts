@@ -49,6 +49,7 @@ export class RequestType {
   @Has(() => LocalDay, 'The day that it counts on.') day!: string;
   @Has(() => NamedType, 'Whose it is.') member!: NamedType;
   @Has(() => NamedType, 'The team that it counts for.') team!: NamedType;
+  @Has(() => NamedType, 'The key that it came under.') key!: NamedType;
   @MayHave(() => ID, "Its session's id here.") sessionId!: number | null;
   @MayHave(() => String, 'The subagent that made it, or that it narrates.') agentId!: string | null;
   @Has(() => String, 'The model as the client spelled it.') reportedModel!: string;

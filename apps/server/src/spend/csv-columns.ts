@@ -138,6 +138,7 @@ export const REQUEST_COLUMNS: CsvColumns<PricedRequest> = {
   reported_cost: ({ reportedCost }) => usd(reportedCost),
   billing_mode: ({ billingMode }) => billingMode,
   billing_rule: ({ billingRule }) => billingRule,
+  key: ({ key }) => key.key && key.label,
 };
 // A released column keeps its place, so a later dimension's goes last.
 for (const { field } of TEXT_DIMENSIONS) REQUEST_COLUMNS[columnOf(field)] ??= (request) => request[field];

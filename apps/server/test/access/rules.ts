@@ -18,7 +18,7 @@ export const FIELDS = {
       READERS,
       `id, name, timeZone, today, defaultBillingMode, isDemo, hasRequests, pendingBatches, freshness
        privacyMode, minGroupSize, retentionDays, sealedBefore
-       spend, knownNames, session, members, quota, budget, budgets, alert, alerts`,
+       spend, tags, knownNames, session, members, quota, budget, budgets, alert, alerts`,
     ),
     ...each('AVT', 'statement, closedMonths'),
     ...each('AVM', 'roster'),
@@ -30,7 +30,7 @@ export const FIELDS = {
     ...each(
       'A',
       `keys, accounts, accountAfterMerge, signIns, auditLog, destinations, failedBatches, rollupCheck, clientSettings
-       erasurePreview, heldRequests`,
+       erasurePreview, heldRequests, installationLinks, emailDomains, outsideAddresses`,
     ),
   },
   Mutation: {
@@ -44,7 +44,8 @@ export const FIELDS = {
        createSlackDestination, updateSlackDestination, deleteDestination, sendTestMessage, resendAlert
        editRoster, setDiscount, setModelRates, setModelAlias, removeContractTerm, mapSource, unmapSource
        setInvoiceTotal, removeInvoice, closeMonth, retryFailedBatches, rebuildRollups, restate
-       voidRequests, undoVoiding, admitHeldRequests, dropHeldRequests`,
+       voidRequests, undoVoiding, admitHeldRequests, dropHeldRequests
+       mergeMembers, acceptLinkOffers, undoLink, addTag, removeTag`,
     ),
   },
 };

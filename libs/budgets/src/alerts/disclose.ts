@@ -1,4 +1,5 @@
-import type { Reader } from '@tokentab/orgs';
+import { tagSetValues } from '@tokentab/ledger';
+import { type Minimum, orgOf, type Reader } from '@tokentab/orgs';
 import type { Message } from '@tokentab/outbox';
 import { isTooFew } from '@tokentab/reports';
 import { personIn, type Subject, subjectKey, subjectNamer } from '../subjects';
@@ -23,7 +24,10 @@ export async function disclose(reader: Reader, notices: Linked[], maxLines: numb
     const notice =
       visibility.kind === 'groups' ? inGroups(whole, visibility) : { ...whole, withheldLines: 0 };
     const lines = notice.lines.slice(0, maxLines);
-    const subjects = notice.withheldLines > 0 ? [] : notice.lines.map(({ subject }) => subject);
+    // In aggregate-only mode a workload has sums, but no page.
+    const hasNoPage =
+      visibility.kind === 'groups' && whole.page === 'subject' && lines.some(({ people }) => people === 0);
+    const subjects = notice.withheldLines > 0 || hasNoPage ? [] : notice.lines.map(({ subject }) => subject);
     return {
       ...notice,
       lines,
@@ -35,7 +39,15 @@ export async function disclose(reader: Reader, notices: Linked[], maxLines: numb
     reader,
     allowed.flatMap(({ lines, contributors }) => [...lines, ...contributors].map(({ subject }) => subject)),
   );
-  const named = (line: Line): NamedLine => ({ ...line, label: name(line.subject) });
+  const tagsIn = await tagWords(
+    reader,
+    allowed.flatMap(({ lines }) => lines),
+  );
+  const named = (line: Line): NamedLine => ({
+    ...line,
+    text: line.text + tagsIn(line),
+    label: name(line.subject),
+  });
   return allowed.map((notice) => ({
     ...notice,
     lines: notice.lines.map(named),
@@ -43,13 +55,28 @@ export async function disclose(reader: Reader, notices: Linked[], maxLines: numb
   }));
 }
 
+/** Looked up as names are, since a tag's value may be one. */
+async function tagWords(reader: Reader, lines: Line[]): Promise<(line: Line) => string> {
+  const ids = lines.flatMap(({ tagSetId }) => tagSetId || []);
+  if (ids.length === 0 || reader.visibility.kind === 'groups') return () => '';
+  const [{ tagNames }, sets] = [await orgOf(reader), await tagSetValues(reader, ids)];
+  return ({ tagSetId = 0 }) => {
+    const tags = (sets.get(tagSetId) ?? []).flatMap((value, place) =>
+      value ? `${tagNames[place]} ${value}` : [],
+    );
+    return tags.length > 0 ? ` (${tags.join(', ')})` : '';
+  };
+}
+
 /** Other people, and sums over too few of them, are only counted. */
 function inGroups(
   notice: Notice,
-  { minimum, ownMemberId }: { minimum: number; ownMemberId?: number },
+  { minimum, ownMemberId }: { minimum: Minimum; ownMemberId?: number },
 ): Notice & { withheldLines: number } {
   const mayShow = ({ subject, people }: Line): boolean =>
-    personIn(subject) === undefined ? !isTooFew(people, minimum) : personIn(subject) === ownMemberId;
+    personIn(subject) === undefined || people === 0
+      ? !isTooFew(people, minimum)
+      : personIn(subject) === ownMemberId;
   const hidden = notice.lines.filter((line) => !mayShow(line));
   const isOwn = notice.lines.every(
     ({ subject }) => ownMemberId !== undefined && personIn(subject) === ownMemberId,
@@ -67,7 +94,7 @@ function inGroups(
   const persons = new Set(inFacts.flatMap(({ subject }) => personIn(subject) ?? []));
   const teams = new Map(inFacts.map(({ subject, people = 0 }) => [JSON.stringify(subject), people]));
   const showsSums = !isTooFew(
-    [...teams.values()].reduce((sum, people) => sum + people, persons.size),
+    [...teams.values()].reduce((sum, people) => sum + people, minimum.census.heads(persons)),
     minimum,
   );
   return {

@@ -1,5 +1,7 @@
+import { type Census, loadCensus } from '@tokentab/orgs';
 import { queueDeliveries } from '@tokentab/outbox';
 import { groupedBy, selectFrom } from '@tokentab/platform';
+import { censusUnder } from '@tokentab/reports';
 import { type Figures, type Payload, payloadSchema } from '../payload/payload';
 import { footprintsOf } from '../privacy';
 import { personIn, type Subject, subjectKey } from '../subjects';
@@ -15,7 +17,7 @@ const MAX_STORED_LINES = 500;
 export async function raise<F extends Trigger>(
   check: Check,
   fresh: F[],
-  figuresOf: (some: F[]) => Figures,
+  figuresOf: (some: F[], census: Census) => Figures,
 ): Promise<void> {
   if (check.collect) return check.collect(fresh);
   if (fresh.length === 0 || (fresh[0]?.subject.kind !== 'org' && check.gather())) return;
@@ -29,13 +31,14 @@ async function store<F extends Trigger>(
   check: Check,
   fresh: F[],
   destinationIds: number[],
-  figuresOf: (some: F[]) => Figures,
+  figuresOf: (some: F[], census: Census) => Figures,
 ): Promise<void> {
   const { reader, org, rule, now } = check;
   const { orgId, tx } = reader;
   const footprint = await footprintsOf(reader, fresh);
+  const census = censusUnder(await loadCensus(reader), fresh[0]?.filter);
   const frozen = (some: F[]): object => {
-    const figures = figuresOf(some);
+    const figures = figuresOf(some, census);
     const lines = figures.lines
       .slice(0, MAX_STORED_LINES)
       .map((line) => ({ people: footprint(line.subject).people, ...line }));
@@ -48,7 +51,7 @@ async function store<F extends Trigger>(
       moreLines,
     } as Payload);
   };
-  const personal = fresh.every(({ singledOut }) => singledOut);
+  const personal = fresh.every(({ singledOut, subject }) => singledOut && footprint(subject).people !== 0);
   const { id: messageId } = await tx.alertMessage.create({
     data: {
       orgId,

@@ -1,6 +1,7 @@
-import { minimumOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
+import { type Minimum, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { groupedBy, rankedBy } from '@tokentab/platform';
 import {
+  censusUnder,
   isTooFew,
   spendBy,
   type SpendFilter,
@@ -18,6 +19,7 @@ import type { BurnDay } from './forecast';
  */
 export async function inGroups(
   reader: Reader,
+  minimum: Minimum,
   filter: SpendFilter,
   split: Split | undefined,
   days: BurnDay[],
@@ -26,9 +28,10 @@ export async function inGroups(
     await spendBy(readerOfEveryone(reader), filter, ['DAY', 'MEMBER']),
     ({ keys }) => keys[0],
   );
+  const census = censusUnder(minimum.census, filter);
   const tooFew = (some: BurnDay[]): boolean => {
     const portions = some.flatMap(({ day }) => byDay.get(day) ?? []).flatMap(({ spend }) => spend.portions);
-    return isTooFew(peopleBehind(portions, split), minimumOf(reader));
+    return isTooFew(peopleBehind(census, portions, split), minimum);
   };
   const points = (await unlessTooFew(trend(reader, filter, 'DAY', ['costNanos']))) ?? [];
   const gaps = days.filter(({ day }) => points.some(({ start, withheld }) => withheld && start === day));

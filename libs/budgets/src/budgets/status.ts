@@ -1,9 +1,9 @@
 import { memberById, minimumOf, orgOf, type Reader, readerOfEveryone, selfOf, teamOf } from '@tokentab/orgs';
 import { type Day, dayAt, type DayRange, periodAround } from '@tokentab/platform';
-import { type Figure, isTooFew, unless } from '@tokentab/reports';
+import { areFew, type Figure, isTooFew, unless } from '@tokentab/reports';
 import { footprintsOf, maySee } from '../privacy';
 import { checkScope } from '../scope';
-import { subjectNamer } from '../subjects';
+import { personIn, subjectNamer } from '../subjects';
 import { inGroups } from './burn-privacy';
 import type { Budget } from './load';
 import type { Outlook } from './forecast';
@@ -52,9 +52,8 @@ export async function budgetStatus(
   const nameless = overseesGroups
     ? all.filter(({ subject, ownLimit }) => subject.kind === 'member' && !ownLimit)
     : [];
-  const counted = new Set(
-    overseesGroups && nameless.length >= visibility.minimum ? [...visible, ...nameless] : visible,
-  );
+  const memberIds = nameless.flatMap(({ subject }) => personIn(subject) ?? []);
+  const counted = new Set(areFew(minimumOf(reader), [{ memberIds }]) ? visible : [...visible, ...nameless]);
 
   const shown = await withOutlook(everyone, budget, visible.slice(0, top), { days, now, timeZone });
   const name = await subjectNamer(
@@ -79,7 +78,7 @@ export async function budgetStatus(
         : null,
       days:
         visibility.kind === 'groups' && subject.kind !== 'member'
-          ? await inGroups(reader, ofGroup, split, standing.days)
+          ? await inGroups(reader, visibility.minimum, ofGroup, split, standing.days)
           : standing.days,
     });
   }

@@ -1,3 +1,5 @@
+import { tagsOf } from '@tokentab/ledger';
+import type { Census } from '@tokentab/orgs';
 import { type DayRange, periodAround } from '@tokentab/platform';
 import type { SpendFilter } from '@tokentab/reports';
 import { type Check, movedIn, periodsToCheck } from '../alerts/check-scope';
@@ -31,9 +33,9 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<undefin
       }),
     );
   }
-  await raise(check, await explained(check.reader, await unraised(check, crossings)), (some) => ({
+  await raise(check, await explained(check.reader, await unraised(check, crossings)), (some, census) => ({
     kind: 'BUDGET_THRESHOLD',
-    ...commonFigures(budget, some),
+    ...commonFigures(check, budget, some, census),
     highestPercent: some.reduce((top, { threshold }) => Math.max(top, threshold), 0),
     lines: some.map(({ subject, days, spent, limit, threshold }) => ({
       subject,
@@ -76,18 +78,22 @@ export async function checkForecast(check: Check<'budgetId'>): Promise<undefined
     .filter(({ forecast, limit }) => forecast !== null && forecast > limit)
     // An outlook's own `days` are its burn-down.
     .map((outlook) => ({ ...outlook, days }));
-  await raise(check, await explained(reader, await unraisedUnderAnyLimit(check, passing)), (some) => ({
-    kind: 'BUDGET_FORECAST',
-    ...commonFigures(budget, some),
-    lines: some.map(({ subject, spent, limit, forecast, runsOutOn }) => ({
-      subject,
-      days,
-      spent,
-      limit,
-      forecast: forecast ?? 0n,
-      runsOutOn,
-    })),
-  }));
+  await raise(
+    check,
+    await explained(reader, await unraisedUnderAnyLimit(check, passing)),
+    (some, census) => ({
+      kind: 'BUDGET_FORECAST',
+      ...commonFigures(check, budget, some, census),
+      lines: some.map(({ subject, spent, limit, forecast, runsOutOn }) => ({
+        subject,
+        days,
+        spent,
+        limit,
+        forecast: forecast ?? 0n,
+        runsOutOn,
+      })),
+    }),
+  );
 }
 
 function triggerOf(budget: Budget, standing: Standing, days: DayRange, threshold: number): BudgetTrigger {
@@ -103,16 +109,22 @@ function triggerOf(budget: Budget, standing: Standing, days: DayRange, threshold
 }
 
 function commonFigures(
+  { org }: Pick<Check, 'org'>,
   budget: Budget,
   triggers: (BudgetTrigger & Explained)[],
+  census: Census,
 ): Omit<Figures<'BUDGET_FORECAST'>, 'kind' | 'lines'> {
   const { name, measure, limitNanos } = budget;
   const { part } = MEASURES[measure];
   const whole = spendOf(triggers);
+  const countsOnly = conditionsOf(budget.filter).map(({ dimension, names }) => ({
+    dimension: tagsOf(org).find((tag) => tag.dimension === dimension)?.attribute ?? dimension,
+    names,
+  }));
   return {
-    budget: { name, measure, limit: limitNanos, countsOnly: conditionsOf(budget.filter) },
+    budget: { name, measure, limit: limitNanos, countsOnly },
     periods: periodsOf(triggers),
-    totals: { counted: costsOf(part(whole)), whole: costsOf(whole) },
+    totals: { counted: costsOf(part(whole), census), whole: costsOf(whole, census) },
     contributors: topContributors(triggers, part),
   };
 }

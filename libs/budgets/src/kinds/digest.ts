@@ -49,11 +49,11 @@ async function sendDigest(check: Check, day: Day): Promise<void> {
     THE_ORG,
   );
   const budgets = await budgetLines(check, week.to);
-  await raise(check, fresh, (some) => ({
+  await raise(check, fresh, (some, census) => ({
     kind: 'WEEKLY_DIGEST',
     week,
     lines: [{ subject: THE_ORG, people, cost: spend.cost }, ...budgets],
-    totals: { counted: costsOf(spend), weekBefore: costsOf(earlier) },
+    totals: { counted: costsOf(spend, census), weekBefore: costsOf(earlier, census) },
     contributors: topContributors(some),
   }));
 }

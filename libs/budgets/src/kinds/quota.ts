@@ -40,7 +40,7 @@ export async function checkQuota(check: Check<'percent'>): Promise<undefined> {
     })),
   }));
 
-  await raise(check, spent, (some) => ({
+  await raise(check, spent, (some, census) => ({
     kind: 'QUOTA',
     percent: rule.percent,
     lines: some.map(({ subject, kind, usedPercent, resetsAt, shares }) => ({
@@ -48,7 +48,7 @@ export async function checkQuota(check: Check<'percent'>): Promise<undefined> {
       window: kind,
       usedPercent,
       resetsAt,
-      use: costsOf(spendOf(shares)),
+      use: costsOf(spendOf(shares), census),
     })),
     // A member's two windows overlap, so only one of them is added up.
     contributors: topContributors([

@@ -1,6 +1,6 @@
-import { NONE } from '@tokentab/orgs';
+import { loadCensus, NONE } from '@tokentab/orgs';
 import { dayAt, type DayRange, groupedBy, HOUR_MS, rankedBy } from '@tokentab/platform';
-import { type Spend, spendBy, spendSince } from '@tokentab/reports';
+import { type Spend, spendBy, spendSince, workSince } from '@tokentab/reports';
 import { type Check, movedIn } from '../alerts/check-scope';
 import { type Explained, spendOf, topContributors } from '../alerts/contributors';
 import { raise } from '../alerts/raise';
@@ -12,7 +12,7 @@ import { usualRates } from './usual-rates';
 
 type RunawayCheck = Check<'minimumSpend'>;
 type Burn = Trigger & Explained & { spend: Spend };
-type Passed = PayloadOf<'RUNAWAY_MEMBER'>['lines'][number]['passed'];
+type Line = PayloadOf<'RUNAWAY_MEMBER'>['lines'][number];
 
 /** Compares the last hour's cost with a fixed rate, or with the usual one. A subject raises one alert a day. */
 export async function checkRunaways(check: RunawayCheck): Promise<undefined> {
@@ -34,20 +34,47 @@ export async function checkRunaways(check: RunawayCheck): Promise<undefined> {
     return passed ? { ...burn, passed } : [];
   });
 
-  await raise(check, await unraisedUnderAnyLimit(check, runaways), (some) => ({
+  const fresh = await unraisedUnderAnyLimit(check, runaways);
+  const workOf = await costliestWork(check, fresh, days, since);
+  await raise(check, fresh, (some, census) => ({
     kind: rule.kind === 'RUNAWAY_SESSION' ? 'RUNAWAY_SESSION' : 'RUNAWAY_MEMBER',
     hourEndsAt: now,
     lines: rankedBy(some, ({ spend }) => spend.cost).map(({ subject, spend, passed }) => ({
       subject,
       cost: spend.cost,
       passed,
+      ...workOf(subject),
     })),
-    totals: { counted: costsOf(spendOf(some)) },
+    totals: { counted: costsOf(spendOf(some), census) },
     contributors: topContributors(some),
   }));
 }
 
-function ratePassed({ rule }: RunawayCheck, cost: bigint, usual: bigint | undefined): Passed | undefined {
+/** A person knows what they are running. Whoever reads of a workload or an installation must be told. */
+async function costliestWork(
+  { reader }: RunawayCheck,
+  triggers: Trigger[],
+  days: DayRange,
+  since: Date,
+): Promise<(subject: Subject) => Pick<Line, 'mostlyIn' | 'tagSetId'>> {
+  const census = triggers.length > 0 ? await loadCensus(reader) : undefined;
+  const memberIds = membersOf(triggers).filter((id) => !census?.isPerson(id));
+  const all = memberIds.length > 0 ? await workSince(reader, { ...days, memberIds }, since) : [];
+  return (subject) => {
+    const work = all.find(
+      ({ memberId, sessionId }) =>
+        memberId === personIn(subject) && (subject.kind !== 'session' || sessionId === subject.id),
+    );
+    if (!work) return {};
+    return { mostlyIn: { repository: work.repository, sessionId: work.sessionId }, tagSetId: work.tagSetId };
+  };
+}
+
+function ratePassed(
+  { rule }: RunawayCheck,
+  cost: bigint,
+  usual: bigint | undefined,
+): Line['passed'] | undefined {
   if (rule.hourlyLimit !== null && cost >= rule.hourlyLimit)
     return { rate: 'LIMIT', hourlyCost: rule.hourlyLimit };
   if (rule.timesUsual === null || !usual || cost < rule.minimumSpend) return undefined;

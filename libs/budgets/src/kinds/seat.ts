@@ -29,7 +29,7 @@ export async function checkSeats(check: SeatCheck): Promise<undefined> {
   for (const { days, movedIds } of periodsToCheck(check, check.rule.period))
     strays = strays.concat(await straysIn(check, days, movedIds));
 
-  await raise(check, strays, (some) => ({
+  await raise(check, strays, (some, census) => ({
     kind: 'SEAT_BILLED_BY_TOKEN',
     periods: periodsOf(some),
     lines: rankedBy(some, ({ spend }) => spend.cost).map(({ subject, days, spend, causes }) => ({
@@ -38,7 +38,7 @@ export async function checkSeats(check: SeatCheck): Promise<undefined> {
       cost: spend.cost,
       causes,
     })),
-    totals: { counted: costsOf(spendOf(some)) },
+    totals: { counted: costsOf(spendOf(some), census) },
     contributors: topContributors(some),
   }));
 }

@@ -39,17 +39,24 @@ export async function checkShare(
       })),
     );
   }
-  await raise(check, await explained(reader, await unraisedUnderAnyLimit(check, triggers)), (some) => ({
-    kind,
-    percent: rule.percent,
-    periods: periodsOf(some),
-    lines: rankedBy(some, ({ spend }) => shareOf(spend).cost).map(({ subject, days, spend }) => ({
-      subject,
-      days,
-      cost: shareOf(spend).cost,
-      sourcedCost: baseOf(spend),
-    })),
-    totals: { counted: costsOf(shareOf(spendOf(some)).spend), whole: costsOf(spendOf(some)) },
-    contributors: topContributors(some, (spend) => shareOf(spend).spend),
-  }));
+  await raise(
+    check,
+    await explained(reader, await unraisedUnderAnyLimit(check, triggers)),
+    (some, census) => ({
+      kind,
+      percent: rule.percent,
+      periods: periodsOf(some),
+      lines: rankedBy(some, ({ spend }) => shareOf(spend).cost).map(({ subject, days, spend }) => ({
+        subject,
+        days,
+        cost: shareOf(spend).cost,
+        sourcedCost: baseOf(spend),
+      })),
+      totals: {
+        counted: costsOf(shareOf(spendOf(some)).spend, census),
+        whole: costsOf(spendOf(some), census),
+      },
+      contributors: topContributors(some, (spend) => shareOf(spend).spend),
+    }),
+  );
 }

@@ -1,3 +1,4 @@
+import type { Census } from '@tokentab/orgs';
 import { formatUsd, parseUsd } from '@tokentab/pricing';
 import { fewestBehindSplit, type Spend } from '@tokentab/reports';
 import { z } from 'zod';
@@ -52,7 +53,7 @@ export const costs = z.object({
 export type Costs = z.output<typeof costs>;
 
 /** The spend must have been read by member. */
-export function costsOf(spend: Spend): Costs {
+export function costsOf(spend: Spend, census: Census): Costs {
   const { narration, portions } = spend;
   return {
     requests: Number(spend.requests),
@@ -64,9 +65,9 @@ export function costsOf(spend: Spend): Costs {
     narrationCost: narration.cost,
     sourcedCost: narration.wholeCost,
     people: {
-      billing: fewestBehindSplit('unknownBilling', portions),
-      narration: fewestBehindSplit('ratios', portions),
-      unpriced: fewestBehindSplit('unpriced', portions),
+      billing: fewestBehindSplit(census, 'unknownBilling', portions),
+      narration: fewestBehindSplit(census, 'ratios', portions),
+      unpriced: fewestBehindSplit(census, 'unpriced', portions),
     },
   };
 }

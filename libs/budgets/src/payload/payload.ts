@@ -22,6 +22,7 @@ const aboutBudget = common.extend({
     name: z.string(),
     measure,
     limit: usd,
+    /** A tag is given by its attribute, since its place may go to another. */
     countsOnly: z.array(z.object({ dimension: z.string(), names: z.array(z.string()) })),
   }),
   periods: z.array(days),
@@ -54,7 +55,13 @@ const runaway = common.extend({
   kind: z.enum(['RUNAWAY_SESSION', 'RUNAWAY_MEMBER']),
   hourEndsAt: moment,
   lines: z.array(
-    line.extend({ cost: usd, passed: z.object({ rate: z.enum(['LIMIT', 'USUAL']), hourlyCost: usd }) }),
+    line.extend({
+      cost: usd,
+      passed: z.object({ rate: z.enum(['LIMIT', 'USUAL']), hourlyCost: usd }),
+      /** Where most of it was spent, for a member that is no person, and whose name says little. */
+      mostlyIn: z.object({ repository: z.string().nullable(), sessionId: z.number() }).optional(),
+      tagSetId: z.number().optional(),
+    }),
   ),
   totals: z.object({ counted: costs }),
   contributors,

@@ -7,6 +7,8 @@ export interface Line {
   text: string;
   /** As in `Footprint`. */
   people?: number;
+  /** Its tags follow the text, and are looked up as the name is. */
+  tagSetId?: number;
   /** The facts leave its figure out. */
   aside?: true;
 }

@@ -13,7 +13,12 @@ export function sentences<Figured extends Omit<Line, 'text'>>(
   lines: Figured[],
   textOf: (line: Figured) => string,
 ): Line[] {
-  return lines.map((line) => ({ subject: line.subject, people: line.people, text: textOf(line) }));
+  return lines.map((line) => ({
+    subject: line.subject,
+    people: line.people,
+    tagSetId: line.tagSetId,
+    text: textOf(line),
+  }));
 }
 
 export const contributorLines = (contributors: Contributor[]): Line[] =>

@@ -68,10 +68,12 @@ export function wordRunaway(payload: PayloadOf<keyof typeof RUNAWAYS>): Notice {
   const hourEnd = localTime(hourEndsAt, timeZone);
   return {
     ...RUNAWAYS[kind],
-    lines: sentences(lines, ({ cost, passed: { rate, hourlyCost } }) => {
+    lines: sentences(lines, ({ subject, cost, passed: { rate, hourlyCost }, mostlyIn }) => {
       const times = Number((Number(cost) / Number(hourlyCost)).toFixed(1));
       const comparison = rate === 'LIMIT' ? 'past the limit of' : `${times} times the usual`;
-      return `${displayUsd(cost)} in the hour to ${hourEnd}, ${comparison} ${displayUsd(hourlyCost)} an hour`;
+      const session = subject.kind !== 'session' && mostlyIn?.sessionId && `session ${mostlyIn.sessionId}`;
+      const places = [mostlyIn?.repository, session].filter(Boolean).join(', ');
+      return `${displayUsd(cost)} in the hour to ${hourEnd}, ${comparison} ${displayUsd(hourlyCost)} an hour${places && `, mostly in ${places}`}`;
     }),
     facts: spendFacts(totals.counted, timeZone),
     contributors: contributorLines(contributors),

@@ -11,6 +11,7 @@ import {
 } from '@tokentab/platform';
 import { decide } from '../decide';
 import { loadFacts } from '../facts';
+import { providePartitions } from '../partitions';
 import { restateDays } from '../restating/stretches';
 import { changeRequests } from '../rollups';
 import { areOwnRules } from '../rules/version';
@@ -40,7 +41,7 @@ export async function putBack(tenant: Tenant, which: Sql): Promise<number> {
     const decided = await decidedColumns(tenant, rows);
     const columns = sql`id, org_id, at, ${OBSERVED_NAMES}`;
     const utcDays = [...new Set(requests.map(({ atMs }) => dayFromDate(new Date(atMs))))];
-    await tx.$executeRaw`SELECT provide_request_partitions(${arrayOf('date', utcDays)})`;
+    await providePartitions(tx, utcDays);
     const ids = arrayOf(
       'bigint',
       rows.map(({ id }) => id),

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { eraseIdentity, type Erasure } from '@tokentab/orgs';
+import { eraseIdentity, type Erasure, orgOf } from '@tokentab/orgs';
 import { arrayOf, type Rows, type Tenant } from '@tokentab/platform';
 import type { Sender, UsageRecord } from '@tokentab/telemetry';
 import { encodeRecords, INBOX_VERSION, recordDecoder } from '../inbox/format';
 import { lockLedger } from '../lock';
+import { ERASED_VALUE, eraseTagValues, tagValuesAbout } from '../tags/erase';
+import { tagsOf } from '../tags/tags';
 import { dropDuplicates } from '../write/duplicates';
 import { writeFresh } from '../write/write-records';
 
@@ -11,15 +13,23 @@ import { writeFresh } from '../write/write-records';
 export async function eraseMember(tenant: Tenant, memberId: number, now: Date): Promise<number> {
   const { orgId, tx } = tenant;
   await lockLedger(tenant);
+  const { going, namesThem } = await tagValuesAbout(tenant, memberId);
   const erasure = await eraseIdentity(tenant, memberId, now);
-  // Postgres in the C locale lowers only ASCII, so any other name has every batch read.
-  const readsAll = erasure.names.some((name) => /[^ -~]/.test(name));
+  await eraseTagValues(tenant, going);
+  const gone = new Set(going);
+  const goes = (value: string): boolean => gone.has(value) || namesThem(value);
+  // A tag may spell a name in any way, and Postgres in the C locale lowers only ASCII.
+  const readsAll =
+    tagsOf(await orgOf(tenant)).length > 0 || erasure.names.some((name) => /[^ -~]/.test(name));
   const batches = await tx.$queryRaw<{ id: bigint }[]>`
     SELECT id FROM inbox WHERE org_id = ${orgId} AND (${readsAll} OR key_id = ANY(${arrayOf('int', erasure.keyIds)})
       OR EXISTS (SELECT FROM unnest(${arrayOf('text', erasure.names)}) name WHERE strpos(lower(records), name) > 0))`;
   for (const { id } of batches) {
     const batch = await tx.inboxBatch.findUniqueOrThrow({ where: { id } });
-    await tx.inboxBatch.update({ where: { id }, data: await withoutPerson(tenant, batch, erasure, now) });
+    await tx.inboxBatch.update({
+      where: { id },
+      data: await withoutPerson(tenant, batch, erasure, goes, now),
+    });
   }
   return erasure.memberId;
 }
@@ -28,6 +38,7 @@ async function withoutPerson(
   tenant: Tenant,
   batch: Rows.InboxBatch,
   erasure: Erasure,
+  tagValueGoes: (value: string) => boolean,
   now: Date,
 ): Promise<Partial<Rows.InboxBatch>> {
   const records = readable(batch);
@@ -38,6 +49,10 @@ async function withoutPerson(
   for (const record of records) {
     const sender = record.type !== 'agentRun' && erasure.placeholderFor({ keyId, sender: record.sender });
     if (sender) placeholders.set(record, sender);
+    if (record.type !== 'request' || !record.tags) continue;
+    // Nothing tells yet whether others send the values in their own records too.
+    const kept = (value: string): string => (sender || tagValueGoes(value) ? ERASED_VALUE : value);
+    record.tags = Object.fromEntries(Object.entries(record.tags).map(([name, value]) => [name, kept(value)]));
   }
   // Their records are marked as counted at once. Otherwise a copy that still names them could overtake this batch.
   const theirs = [...placeholders.keys()].map((record) => ({ record, keyId, uploadId }));

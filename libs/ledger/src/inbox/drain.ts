@@ -116,7 +116,7 @@ async function claim(
     FROM claimed`;
   const decodeRecords = recordDecoder();
   const bodies = claimed?.bodies?.split(BETWEEN_BATCHES) ?? [];
-  return (JSON.parse(claimed?.headings ?? '[]') as Heading[]).map(
+  const batches = (JSON.parse(claimed?.headings ?? '[]') as Heading[]).map(
     ([id, keyId, uploadId, version, weight], index) => ({
       id,
       weight,
@@ -124,6 +124,7 @@ async function claim(
         decodeRecords(version, bodies[index] ?? '').map((record) => ({ record, keyId, uploadId })),
     }),
   );
+  return batches.sort((a, b) => a.id - b.id);
 }
 
 async function noteFailure(

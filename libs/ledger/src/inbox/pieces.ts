@@ -1,4 +1,4 @@
-import { TEXT_DIMENSIONS } from '@tokentab/dimensions';
+import { PROFILE_DIMENSIONS } from '@tokentab/dimensions';
 import type { Profile, Sender } from '@tokentab/telemetry';
 
 const BETWEEN_FIELDS = '\x1f';
@@ -12,7 +12,7 @@ const FIXED_FIELDS: (keyof Profile)[] = [
   'subagentType', 'skill', 'cacheOutcome', 'cacheMissCause', 'repository', 'team', 'costCenter',
 ];
 /** Any other dimension follows as `field=text` where it has a value, so adding one leaves waiting batches readable. */
-const NAMED_FIELDS = TEXT_DIMENSIONS.map(({ field }) => field).filter(
+const NAMED_FIELDS = PROFILE_DIMENSIONS.map(({ field }) => field).filter(
   (field) => !FIXED_FIELDS.includes(field),
 );
 
@@ -32,10 +32,8 @@ export function profilePiece(profile: Profile): string {
 export const senderReader = (): ((piece?: string) => Sender) => pieceReader(SENDER_FIELDS, []);
 export const profileReader = (): ((piece?: string) => Profile) => pieceReader(FIXED_FIELDS, NAMED_FIELDS);
 
-/** Equal pieces come out as the same object. */
 function pieceReader<Value>(fixed: string[], named: string[]): (piece?: string) => Value {
-  const known = new Map<string, Value>();
-  const read = (piece: string): Value => {
+  return remembering((piece) => {
     const texts = piece.split(BETWEEN_FIELDS);
     if (texts.length < fixed.length) throw new Error('The batch is damaged.');
     const entries = fixed.map((field, index) => [field, texts[index] || undefined]);
@@ -46,7 +44,12 @@ function pieceReader<Value>(fixed: string[], named: string[]): (piece?: string) 
       entries.push([field, text.slice(field.length + 1)]);
     }
     return Object.fromEntries(entries) as Value;
-  };
+  });
+}
+
+/** Equal pieces come out as the same object. */
+export function remembering<Value>(read: (piece: string) => Value): (piece?: string) => Value {
+  const known = new Map<string, Value>();
   return (piece = '') => {
     let value = known.get(piece);
     if (value === undefined) {

@@ -11,6 +11,8 @@ export interface Screened {
   cause?: string;
 }
 
+type Sending = Origin & { memberId: number | null };
+
 interface Asked extends Name {
   refused?: boolean;
 }
@@ -18,6 +20,10 @@ interface Asked extends Name {
 type Known = Record<NameKind, Set<string>> & { registering: GroupCommit<Asked[]> };
 
 const KINDS = ['MEMBER', 'MODEL', 'SOURCE'] as const;
+/** All that a personal or a workload key sends is one member's, from however many installations. */
+const kindsUnder = (memberId: number | null): readonly NameKind[] =>
+  memberId === null ? KINDS : KINDS_OF_OWNED;
+const KINDS_OF_OWNED = KINDS.slice(1);
 const NAMES_PER_STATEMENT = 2000;
 /** About 300,000 emails. Past it, the process starts to remember anew. */
 const REMEMBERED_BYTES = 32_000_000;
@@ -38,10 +44,11 @@ export class NameLimits {
   ) {}
 
   /** Whether these records need no `screen`, which is so for nearly every export. */
-  knowsAll(orgId: number, records: UsageRecord[]): boolean {
+  knowsAll({ orgId, memberId }: Sending, records: UsageRecord[]): boolean {
     const known = this.knownTo(orgId);
+    const kinds = kindsUnder(memberId);
     for (const record of records) {
-      for (const kind of KINDS) {
+      for (const kind of kinds) {
         const text = nameIn(record, kind);
         if (text !== undefined && !known[kind].has(text)) return false;
       }
@@ -49,9 +56,9 @@ export class NameLimits {
     return true;
   }
 
-  async screen({ orgId, keyId }: Origin, records: UsageRecord[]): Promise<Screened> {
+  async screen({ orgId, keyId, memberId }: Sending, records: UsageRecord[]): Promise<Screened> {
     const known = this.knownTo(orgId);
-    const unknown = KINDS.flatMap((kind) =>
+    const unknown = kindsUnder(memberId).flatMap((kind) =>
       [...new Set(records.map((record) => nameIn(record, kind)))].flatMap((text): Asked | [] =>
         text === undefined || known[kind].has(text) ? [] : { kind, text, keyId },
       ),

@@ -1,4 +1,4 @@
-import { loadMerges, orgOf } from '@tokentab/orgs';
+import { loadCensus, loadMerges, orgOf } from '@tokentab/orgs';
 import {
   type Day,
   daysTouched,
@@ -71,11 +71,11 @@ async function extentOf(tenant: Tenant, scope: Scope, asked: Moments): Promise<E
   const moments = overlapOf(asked, { ...ALL_TIME, since: sealedBefore ?? ALL_TIME.since });
   if (!moments) return undefined;
   const { from, to } = daysTouched(moments, timeZone);
-  const count = async (table: string, condition = sql`true`, people = 'NULL') => {
-    const [counted] = await jsonRows<{ requests: number; people?: number; from: Day; to: Day }>(
+  const count = async (table: string, condition = sql`true`, memberIds = 'NULL') => {
+    const [counted] = await jsonRows<{ requests: number; memberIds: number[] | null; from: Day; to: Day }>(
       tx,
       sql`
-        SELECT sum(requests) AS requests, ${raw(people)} AS people, min(day) AS "from", max(day) AS "to"
+        SELECT sum(requests) AS requests, ${raw(memberIds)} AS "memberIds", min(day) AS "from", max(day) AS "to"
         FROM ${raw(table)} r WHERE org_id = ${orgId} AND day BETWEEN ${from}::date AND ${to}::date AND ${condition}
         HAVING count(*) > 0`,
     );
@@ -87,9 +87,15 @@ async function extentOf(tenant: Tenant, scope: Scope, asked: Moments): Promise<E
   const { rollups, fewMembers } = await matching(tenant, scope);
   let counted = fewMembers ? undefined : await count('org_days');
   if (!counted || counted.requests <= MAX_COUNTED)
-    counted = await count(fewMembers ? 'session_days' : 'profile_days', rollups, 'count(DISTINCT member_id)');
+    counted = await count(
+      fewMembers ? 'session_days' : 'profile_days',
+      rollups,
+      'array_agg(DISTINCT member_id)',
+    );
   const used = counted && overlapOf(moments, momentsOf(counted, timeZone));
-  return counted && used && { ...used, requests: counted.requests, people: counted.people };
+  if (!counted || !used) return undefined;
+  const people = counted.memberIds ? (await loadCensus(tenant)).heads(counted.memberIds) : undefined;
+  return { ...used, requests: counted.requests, people };
 }
 
 /** One that has not begun, and that this one covers, is dropped: each request is decided from all the facts at once. */

@@ -27,7 +27,7 @@ const FEW_MEMBERS = 50;
 /** A scope as conditions over `r`. */
 export interface Matching {
   requests: Sql;
-  /** Over `session_days` or `profile_days`, which know no keys, and so may take more. */
+  /** Over `session_days` or `profile_days`. It may take more: older rows there have no key, so one is looked for by its senders. */
   rollups: Sql;
   /** Whether the index by member serves. */
   fewMembers: boolean;

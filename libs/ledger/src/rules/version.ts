@@ -5,7 +5,7 @@ export const RULES = {
   /** Raise it with any change to prices, categories, model names or the inbox's format. A test sees to that. */
   version: 2,
   /** Those changes restate what they touch. Set this to the new version for any other change in `decide`. */
-  restatesAllBelow: 1,
+  restatesAllBelow: 2,
 };
 
 export const priceListOf = (rules: Rows.RuleSet): ListEntry[] => rules.priceList as unknown as ListEntry[];

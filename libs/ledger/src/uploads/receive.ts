@@ -10,7 +10,7 @@ const INTERRUPTED = 'The upload was interrupted. Send the file again: nothing is
 /** Reads one export file into the inbox, and returns the upload's id once all that it took is durable. */
 export async function receiveUpload(
   { database, inbox, names, clock }: { database: Database; inbox: Inbox; names: NameLimits; clock: Clock },
-  { orgId, keyId, role, sealedBefore }: Credential,
+  { orgId, keyId, role, memberId, sealedBefore, tagNames }: Credential,
   file: { name?: string; chunks: AsyncIterable<Buffer> },
 ): Promise<number> {
   const startedAt = clock.now();
@@ -42,20 +42,19 @@ export async function receiveUpload(
   }
 
   const chunks = counted();
+  const circumstances = { nowMs: startedAt.getTime(), sealedBeforeMs: sealedBefore?.getTime(), tagNames };
+  // An admin who has signed in is a member, but not the sender of what they upload.
+  const sending = { orgId, keyId, memberId: role === 'INGEST' ? memberId : null };
   let committing: Promise<unknown> = Promise.resolve();
   let savedAtMs = performance.now();
   try {
     // One batch commits while the next is read.
-    for await (const { records, report } of readExportFile(
-      chunks,
-      startedAt.getTime(),
-      sealedBefore?.getTime(),
-    )) {
+    for await (const { records, report } of readExportFile(chunks, circumstances)) {
       await committing;
       // Unlike a live export, a file can be sent again, so it stops here rather than lose some records.
-      const cause = names.knowsAll(orgId, records)
+      const cause = names.knowsAll(sending, records)
         ? undefined
-        : (await names.screen({ orgId, keyId }, records)).cause;
+        : (await names.screen(sending, records)).cause;
       if (cause) throw new FileFault('tooLarge', `${cause} Then send the file again.`);
       committing = inbox.accept({ orgId, keyId, uploadId: id }, records).then(async () => {
         durable = report;

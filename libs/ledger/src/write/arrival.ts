@@ -9,6 +9,11 @@ export interface Arrival<R extends UsageRecord = UsageRecord> {
   uploadId: number | null;
 }
 
+/** An arrival with its session in the ledger's terms. */
+export interface InSession extends Arrival {
+  session: { id: number; importedUntilMs: number | null };
+}
+
 /** An arrival with its session and sender in the ledger's terms. An agent run names no sender. */
 export interface Placed<R extends UsageRecord = UsageRecord> {
   record: R;

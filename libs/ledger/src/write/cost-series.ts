@@ -7,6 +7,7 @@ const COLUMNS: Columns<Placed<CostPointRecord>> = {
   session_id: ['int', ({ sessionId }) => sessionId],
   identity_id: ['int', ({ identity }) => identity.id],
   auxiliary: ['bool', ({ record }) => record.auxiliary],
+  imported: ['bool', ({ record }) => record.imported ?? false],
   cost_nanos: ['bigint', ({ record }) => record.costNanos],
   at: ['timestamptz', ({ record }) => timestampOf(record)],
 };
@@ -30,8 +31,8 @@ export async function writeCostPoints(
       ? [sql`max(cost_nanos)`, sql`greatest(cost_series.cost_nanos, excluded.cost_nanos)`]
       : [sql`sum(cost_nanos)`, sql`cost_series.cost_nanos + excluded.cost_nanos`];
     await tx.$executeRaw`
-      INSERT INTO cost_series (org_id, key, session_id, identity_id, auxiliary, cost_nanos, last_at)
-      SELECT ${orgId}::int, key, min(session_id), min(identity_id), bool_or(auxiliary), ${inBatch}, max(at)
+      INSERT INTO cost_series (org_id, key, session_id, identity_id, auxiliary, imported, cost_nanos, last_at)
+      SELECT ${orgId}::int, key, min(session_id), min(identity_id), bool_or(auxiliary), bool_or(imported), ${inBatch}, max(at)
       FROM (${selectFrom(some, COLUMNS)}) points GROUP BY key
       ON CONFLICT (org_id, key)
       DO UPDATE SET cost_nanos = ${withStored}, last_at = greatest(cost_series.last_at, excluded.last_at)`;

@@ -26,6 +26,7 @@ export async function decidedColumns(
   return {
     day: ['date', ({ decided }) => decided.day],
     member_id: ['int', ({ decided }) => decided.memberId],
+    key_id: ['int', ({ decided }) => decided.keyId],
     team_id: ['int', ({ decided }) => teamId(decided.team)],
     cost_center_id: ['int', ({ decided }) => costCenterId(decided.costCenter)],
     model_id: ['int', ({ decided }) => modelId(decided.price.modelId)],

@@ -1,5 +1,10 @@
-import { arrayOf, fingerprint, selectFrom, type Tenant } from '@tokentab/platform';
-import type { SequenceRunRecord, UsageRecord } from '@tokentab/telemetry';
+import { arrayOf, fingerprint, jsonRows, selectFrom, sql, type Tenant } from '@tokentab/platform';
+import {
+  isImported,
+  type RequestRecord,
+  type SequenceRunRecord,
+  type UsageRecord,
+} from '@tokentab/telemetry';
 import { type Arrival, epochDayOf } from './arrival';
 
 type Countable = Exclude<UsageRecord, SequenceRunRecord>;
@@ -8,12 +13,11 @@ type Countable = Exclude<UsageRecord, SequenceRunRecord>;
 function sameness(record: Countable): string {
   const session = record.sessionId ?? '';
   switch (record.type) {
-    case 'request': {
-      const { requestId, sender, atMicros, sequence = '' } = record;
-      const which = requestId ?? `\0${sender.installationId ?? ''}\0${session}\0${atMicros}\0${sequence}`;
-      const counts = `${record.inputTokens} ${record.outputTokens} ${record.cacheReadTokens} ${record.cacheWriteTokens}`;
-      return `request\0${which}\0${record.profile.model}\0${counts}`;
-    }
+    case 'request':
+      // The lines of one request can have other counts, and a resumed session repeats them.
+      return isImported(record.profile)
+        ? `imported\0${record.requestId ?? record.atMicros}`
+        : samenessOfEvent(record);
     case 'agentRun':
       return `run\0${session}\0${record.agentId ?? ''}\0${record.atMicros}\0${record.sequence ?? ''}`;
     case 'costPoint': {
@@ -21,6 +25,28 @@ function sameness(record: Countable): string {
       return `point\0${session}\0${record.series}\0${record.startMicros}\0${record.atMicros}\0${value}`;
     }
   }
+}
+
+function samenessOfEvent(record: RequestRecord): string {
+  const { requestId, sender, sessionId = '', atMicros, sequence = '' } = record;
+  const which = requestId ?? `\0${sender.installationId ?? ''}\0${sessionId}\0${atMicros}\0${sequence}`;
+  const counts = `${record.inputTokens} ${record.outputTokens} ${record.cacheReadTokens} ${record.cacheWriteTokens}`;
+  return `request\0${which}\0${record.profile.model}\0${counts}`;
+}
+
+/** Those of some imported requests of which the very event has come, under whichever session. */
+export async function cameAsEvents(
+  { orgId, tx }: Tenant,
+  imported: RequestRecord[],
+): Promise<Set<RequestRecord>> {
+  const keys = imported.map((record) => fingerprint(samenessOfEvent(record)));
+  const known = await jsonRows<{ place: number }>(
+    tx,
+    sql`
+      SELECT place FROM unnest(${arrayOf('uuid', keys)}) WITH ORDINALITY AS wanted (wanted_key, place)
+      WHERE (SELECT true FROM record_keys WHERE org_id = ${orgId} AND key = wanted_key)`,
+  );
+  return new Set(known.map(({ place }) => imported[place - 1] as RequestRecord));
 }
 
 /**
@@ -39,10 +65,8 @@ export async function dropDuplicates(tenant: Tenant, arrivals: Arrival[]): Promi
         countable.map(({ record }) => epochDayOf(record)),
       )}) AS stored`;
   if (all?.stored) return arrivals;
-  return [
-    ...(await storeNewKeys(tenant, countable, keys)),
-    ...arrivals.filter((arrival) => !isCountable(arrival)),
-  ];
+  const fresh = new Set<Arrival>(await storeNewKeys(tenant, countable, keys));
+  return arrivals.filter((arrival) => fresh.has(arrival) || !isCountable(arrival));
 }
 
 const isCountable = (arrival: Arrival): arrival is Arrival<Countable> =>

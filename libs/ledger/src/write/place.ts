@@ -1,48 +1,63 @@
-import { type Claim, identitiesById, type Identity, provideIdentities } from '@tokentab/orgs';
-import { arrayOf, jsonRows, sql, type Tenant } from '@tokentab/platform';
-import type { Sender } from '@tokentab/telemetry';
-import type { Arrival, Placed } from './arrival';
-import { provideNames } from './names';
+import { type Claim, identitiesById, type Identity, NONE, provideIdentities } from '@tokentab/orgs';
+import { arrayOf, internRows, jsonRows, sql, type Tenant } from '@tokentab/platform';
+import type { Sender, UsageRecord } from '@tokentab/telemetry';
+import type { Arrival, InSession, Placed } from './arrival';
 
-/** Gives each arrival its session and its sender's identity, and adds those that are new. */
-export async function place(tenant: Tenant, arrivals: Arrival[]): Promise<Placed[]> {
-  const sessionIdOf = await provideNames(
+const NO_SESSION = { id: NONE, importedUntilMs: null };
+
+/** Gives each arrival its session, and adds those that are new. */
+export async function inSessions(tenant: Tenant, arrivals: Arrival[]): Promise<InSession[]> {
+  const sessionOf = await internRows<string, InSession['session']>(
     tenant,
-    'sessions',
-    'external_id',
-    arrivals.map(({ record }) => record.sessionId),
+    arrivals.map(({ record }) => record.sessionId).filter((id) => id !== undefined),
+    {
+      table: 'sessions',
+      textOf: String,
+      key: ['external_id', 'text', String],
+      select: sql`id, (extract(epoch FROM imported_until) * 1000)::bigint AS "importedUntilMs"`,
+      columnsFor: () => ({}),
+    },
   );
+  return arrivals.map(({ record, keyId, uploadId }) => ({
+    record,
+    keyId,
+    uploadId,
+    session: record.sessionId === undefined ? NO_SESSION : sessionOf(record.sessionId),
+  }));
+}
+
+/** Gives each arrival its sender's identity, and adds those that are new. */
+export async function place(tenant: Tenant, arrivals: InSession[]): Promise<Placed[]> {
   const claimOf = claimFinder();
   const rows = arrivals.map((arrival) => ({
     record: arrival.record,
-    sessionId: sessionIdOf(arrival.record.sessionId),
+    sessionId: arrival.session.id,
     uploaded: arrival.uploadId !== null,
     claim: claimOf(arrival),
+    identity: undefined as Identity | undefined,
   }));
 
-  // A sequence run is all that is left of a duplicate export. It goes to whoever has its session, since its
-  // own sender may have been erased, and would be a member again.
-  const withUsage = new Set(
-    rows.filter(({ record }) => record.type !== 'sequenceRun').map(({ claim }) => claim),
-  );
-  const runsAlone = rows.filter(({ claim }) => !withUsage.has(claim));
+  // These go to whoever has their session, since their own sender may have been erased, and would be a member again.
+  const withUsage = new Set(rows.filter(({ record }) => !mayOutlastUsage(record)).map(({ claim }) => claim));
+  const alone = rows.filter(({ claim }) => claim && !withUsage.has(claim));
   const owners = await ownersOf(
     tenant,
-    runsAlone.map(({ sessionId }) => sessionId),
+    alone.map(({ sessionId }) => sessionId),
   );
-  const unowned = runsAlone.filter(({ sessionId }) => !owners.has(sessionId)).map(({ claim }) => claim);
-  const identityOf = await provideIdentities(
-    tenant,
-    [...withUsage, ...unowned].filter((claim) => claim !== undefined),
-  );
+  for (const row of alone) row.identity = owners.get(row.sessionId);
 
-  return rows.map(({ record, sessionId, uploaded, claim }) => ({
-    record,
-    sessionId,
-    uploaded,
-    identity: (withUsage.has(claim) ? undefined : owners.get(sessionId)) ?? (claim && identityOf(claim)),
-  }));
+  const open = rows.filter(({ claim, identity }) => claim && !identity);
+  const identities = await provideIdentities(
+    tenant,
+    open.map(({ claim }) => claim as Claim),
+  );
+  for (const [index, row] of open.entries()) row.identity = identities[index];
+  return rows;
 }
+
+/** All that is left of a duplicate export, or of the import of a session that telemetry has. */
+const mayOutlastUsage = (record: UsageRecord): boolean =>
+  record.type === 'sequenceRun' || (record.type === 'costPoint' && record.imported === true);
 
 /** Gives one object for each sender and key, so that thousands of records make few look-ups. */
 function claimFinder(): (arrival: Arrival) => Claim | undefined {

@@ -1,25 +1,19 @@
-import {
-  arrayOf,
-  type Columns,
-  DAY_MS,
-  dayFromDate,
-  namesOf,
-  selectFrom,
-  sql,
-  type Tenant,
-} from '@tokentab/platform';
+import { type Columns, DAY_MS, dayFromDate, namesOf, selectFrom, sql, type Tenant } from '@tokentab/platform';
 import type { RequestRecord } from '@tokentab/telemetry';
 import { decide, type Decided, type Observed } from '../decide';
 import { believedCost, holdCauses } from '../exclusions/plausibility';
 import { noteOddities } from '../exclusions/oddities';
 import { loadFacts } from '../facts';
+import { providePartitions } from '../partitions';
 import { changeRequests } from '../rollups';
+import { provideTagSets } from '../tags/tag-sets';
 import { atMsOf, epochDayOf, type Placed } from './arrival';
 import { decidedColumns } from './decided-columns';
 import { provideProfiles } from './profiles';
 
 export interface NewRequest extends Placed<RequestRecord> {
   profile: { id: number; sourceId: number };
+  tagSetId: number;
   observed: Observed;
   decided: Decided;
 }
@@ -30,6 +24,7 @@ const OBSERVED_COLUMNS: Columns<NewRequest> = {
   profile_id: ['int', ({ profile }) => profile.id],
   source_id: ['int', ({ profile }) => profile.sourceId],
   session_id: ['int', ({ sessionId }) => sessionId],
+  tag_set_id: ['int', ({ tagSetId }) => tagSetId],
   agent_id: ['text', ({ record }) => record.agentId ?? ''],
   input_tokens: ['int', ({ record }) => record.inputTokens],
   output_tokens: ['int', ({ record }) => record.outputTokens],
@@ -56,11 +51,26 @@ export async function writeRequests(
     tenant,
     requests.map(({ record }) => record.profile),
   );
+  const tagSetIdOf = await provideTagSets(
+    tenant,
+    facts.tagNames,
+    requests.map(({ record }) => record.tags),
+  );
   const rows = requests.map((request): NewRequest => {
     const { record, identity, sessionId, uploaded } = request;
     const observed = observedOf(request);
     const profile = profileOf(record.profile);
-    return { record, identity, sessionId, uploaded, profile, observed, decided: decide(observed, facts) };
+    const tagSetId = tagSetIdOf(record.tags);
+    return {
+      record,
+      identity,
+      sessionId,
+      uploaded,
+      profile,
+      tagSetId,
+      observed,
+      decided: decide(observed, facts),
+    };
   });
 
   const held = await holdCauses(tenant, rows);
@@ -76,7 +86,7 @@ async function count(tenant: Tenant, rows: NewRequest[]): Promise<void> {
   const utcDays = [...new Set(rows.map(({ record }) => epochDayOf(record)))].map((day) =>
     dayFromDate(new Date(day * DAY_MS)),
   );
-  await tenant.tx.$executeRaw`SELECT provide_request_partitions(${arrayOf('date', utcDays)})`;
+  await providePartitions(tenant.tx, utcDays);
   await changeRequests(
     tenant,
     sql`

@@ -5,7 +5,8 @@ import { writeAgentRuns } from './agent-runs';
 import type { Arrival, Placed } from './arrival';
 import { writeCostPoints } from './cost-series';
 import { dropDuplicates } from './duplicates';
-import { place } from './place';
+import { withoutOverlap } from './imports';
+import { inSessions, place } from './place';
 import { writeRequests } from './requests';
 import { writeSequenceRuns } from './sequences';
 
@@ -16,7 +17,8 @@ export async function writeRecords(tenant: Tenant, arrivals: Arrival[], now: Dat
 
 /** For those that have been through `dropDuplicates`. */
 export async function writeFresh(tenant: Tenant, fresh: Arrival[], now: Date): Promise<void> {
-  const placed = await place(tenant, fresh);
+  const counted = await withoutOverlap(tenant, await inSessions(tenant, fresh));
+  const placed = await place(tenant, counted);
   const ofType = <T extends UsageRecord['type']>(type: T): Placed<Extract<UsageRecord, { type: T }>>[] =>
     placed.filter(({ record }) => record.type === type) as never;
 
@@ -24,5 +26,5 @@ export async function writeFresh(tenant: Tenant, fresh: Arrival[], now: Date): P
   await writeAgentRuns(tenant, ofType('agentRun'));
   await writeCostPoints(tenant, ofType('costPoint'));
   await writeSequenceRuns(tenant, ofType('sequenceRun'));
-  await countFresh(tenant, fresh);
+  await countFresh(tenant, counted);
 }

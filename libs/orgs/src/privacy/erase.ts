@@ -1,8 +1,18 @@
-import { arrayOf, lockFor, randomSecret, Refusal, type Tenant } from '@tokentab/platform';
+import {
+  arrayOf,
+  groupedBy,
+  lockFor,
+  randomSecret,
+  Refusal,
+  type Rows,
+  sql,
+  type Tenant,
+} from '@tokentab/platform';
 import type { Sender } from '@tokentab/telemetry';
 import { type Claim, handleOf } from '../identities';
+import { linkOf, sightingsOf } from '../installations/links';
 import { memberById } from '../members';
-import { idsOfPerson } from '../merges';
+import { idsOfPerson, loadMerges } from '../merges';
 
 /** What the inbox needs to know, to follow an erasure. */
 export interface Erasure {
@@ -25,6 +35,11 @@ export async function eraseIdentity(tenant: Tenant, memberId: number, now: Date)
     throw new Refusal('CONFLICT', 'This member is already erased.');
   const ids = await idsOfPerson(tenant, memberId);
   const members = await tx.member.findMany({ where: { orgId, id: { in: ids } } });
+  if (members.some(({ kind }) => kind === 'WORKLOAD'))
+    throw new Refusal(
+      'CONFLICT',
+      "A workload is no person, and can't be erased. Undo any merge of a person with it first.",
+    );
   const identities = await tx.identity.findMany({ where: { orgId, memberId: { in: ids } } });
   const names = new Set(
     [
@@ -42,6 +57,10 @@ export async function eraseIdentity(tenant: Tenant, memberId: number, now: Date)
       data: { kind: 'ENDUSER', handle: placeholder, name: null, erased: true },
     });
   }
+  // What its installations send without a name is theirs too.
+  for (const installationId of await endLinks(tenant, identities))
+    if (!handles.has(`INSTALLATION ${installationId}`))
+      handles.set(`INSTALLATION ${installationId}`, [...handles.values()][0] as string);
   await blankIdentities(
     tenant,
     ids,
@@ -56,6 +75,24 @@ export async function eraseIdentity(tenant: Tenant, memberId: number, now: Date)
     return { enduserId, accountId: claim.sender.accountId && ERASED };
   };
   return { memberId: ids[0] as number, names: [...names], keyIds, placeholderFor };
+}
+
+/**
+ * Returns the installations that were theirs alone. One that they shared is linked no more, since it would seem to
+ * have named only the other person.
+ */
+async function endLinks(tenant: Tenant, theirs: Rows.Identity[]): Promise<string[]> {
+  const ids = [...new Set(theirs.flatMap(({ installationId }) => installationId ?? []))];
+  const sightings = await sightingsOf(tenant, sql`SELECT unnest(${arrayOf('text', ids)})`);
+  const merges = await loadMerges(tenant);
+  const own = [...groupedBy(sightings, ({ installationId }) => installationId)].flatMap(([id, all]) =>
+    linkOf(all, merges) === undefined ? [] : id,
+  );
+  await tenant.tx.identity.updateMany({
+    where: { orgId: tenant.orgId, installationId: { in: ids.filter((id) => !own.includes(id)) } },
+    data: { unlinked: true },
+  });
+  return own;
 }
 
 /** Their email can also be on an identity that counts as another member, under that one's personal key. */

@@ -19,19 +19,31 @@ export function mentionOf(names: string[]): (text: string) => boolean {
     const parts = words.some((word) => /\d/.test(word)) ? [] : words;
     return [words.join(' '), ...parts.filter(({ length }) => length >= MIN_WORD_LENGTH)];
   });
+  return hasAnyOf(phrases);
+}
+
+/** The same for a text that can mean nobody else: it has a whole name or address, of two words or more. */
+export const sureMentionOf = (names: string[]): ((text: string) => boolean) =>
+  hasAnyOf(names.map(wordsOf).flatMap((words) => (words.length > 1 ? words.join(' ') : [])));
+
+function hasAnyOf(phrases: string[]): (text: string) => boolean {
   return (text) => {
     const spaced = ` ${wordsOf(text).join(' ')} `;
     return phrases.some((phrase) => phrase !== '' && spaced.includes(` ${phrase} `));
   };
 }
 
-/** What others may have called a person in free text. An email's domain is left out, since all share it. */
-export async function namesOfPerson(tenant: Tenant, memberId: number): Promise<string[]> {
+/** What others may have called a person in free text. An email's domain is left out unless asked for, since all share it. */
+export async function namesOfPerson(
+  tenant: Tenant,
+  memberId: number,
+  { withDomains = false } = {},
+): Promise<string[]> {
   const members = await tenant.tx.member.findMany({
     where: { orgId: tenant.orgId, id: { in: await idsOfPerson(tenant, memberId) }, erased: false },
   });
   return members.flatMap(({ kind, handle, name }) => [
-    ...(kind === 'KEY' ? [] : [handle.replace(/@.*/, '')]),
+    ...(kind === 'KEY' ? [] : [handle.replace(/@.*/, ''), ...(withDomains ? [handle] : [])]),
     ...(name === null ? [] : [name]),
   ]);
 }

@@ -1,10 +1,11 @@
-import { type Dimension, DIMENSIONS } from '@tokentab/dimensions';
-import type { Reader } from '@tokentab/orgs';
+import { DEFINITIONS, type Dimension } from '@tokentab/dimensions';
+import { tagsOf } from '@tokentab/ledger';
+import { orgOf, type Reader } from '@tokentab/orgs';
 import type { DayRange } from '@tokentab/platform';
 import { type Breakdown, breakdown } from '../breakdown';
 import { type Named, SMALL_GROUPS } from '../namer';
 import { checkRange, namesPeople, type SpendFilter } from '../filter';
-import { unlessTooFew } from '../privacy';
+import { namesWorkloads, unlessTooFew } from '../privacy';
 import { Spend } from '../spend';
 import { totalSpend } from '../spend-by';
 
@@ -25,7 +26,7 @@ export async function sideBySide(
   reader: Reader,
   filter: SpendFilter,
   against: DayRange,
-  dimensions: readonly Dimension[] = dimensionsOpenTo(reader, filter),
+  dimensions?: readonly Dimension[],
 ): Promise<ComparedRow[]> {
   checkRange(against);
   const earlier = { ...filter, ...against };
@@ -40,7 +41,7 @@ export async function sideBySide(
   const spend = await totalSpend(reader, filter);
   const before = await unlessTooFew(totalSpend(reader, earlier));
   const sections = [[rowOf('TOTAL', { key: null, label: 'Total', spend, before })]];
-  for (const by of new Set(dimensions)) {
+  for (const by of new Set(dimensions ?? (await dimensionsOpenTo(reader, filter)))) {
     const pairs = paired(
       await breakdown(reader, filter, by, Infinity),
       before && (await breakdown(reader, earlier, by, Infinity)),
@@ -50,8 +51,13 @@ export async function sideBySide(
   return sections.flat();
 }
 
-function dimensionsOpenTo({ visibility }: Reader, filter: SpendFilter): Dimension[] {
-  return DIMENSIONS.filter((by) => by !== 'MEMBER' || visibility.kind !== 'groups' || namesPeople(filter));
+async function dimensionsOpenTo(reader: Reader, filter: SpendFilter): Promise<Dimension[]> {
+  const named = tagsOf(await orgOf(reader)).map(({ dimension }): Dimension => dimension);
+  const byPerson =
+    reader.visibility.kind !== 'groups' || (namesPeople(filter) && !namesWorkloads(reader, filter));
+  return DEFINITIONS.filter(({ name, isTag }) =>
+    isTag ? named.includes(name) : name !== 'MEMBER' || byPerson,
+  ).map(({ name }) => name);
 }
 
 function paired(later: Breakdown, earlier: Breakdown | null): Pair[] {

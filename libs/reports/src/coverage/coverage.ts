@@ -19,6 +19,7 @@ export interface Coverage {
   metricCost: bigint | null;
   missingEventCost: bigint | null;
   missingAuxiliaryCost: bigint | null;
+  hiddenCost: bigint | null;
   lostEvents: number | null;
   narrationShare: { seen: number | null; atMost: number | null };
   findings: Finding[];
@@ -56,6 +57,7 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
       metricCost: null,
       missingEventCost: null,
       missingAuxiliaryCost: null,
+      hiddenCost: null,
       lostEvents: null,
       narrationShare: { seen, atMost: null },
       findings: inRequests,
@@ -74,18 +76,28 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
   // A refusal belongs to a key, not to a member.
   const refused = memberIds ? [] : await refusedExports(reader, filter);
 
-  const total = (amount: (gap: MetricGap) => bigint): bigint | null => {
+  /** Null where no member has such an amount. */
+  const total = (amountOf: (gap: MetricGap) => bigint | null): bigint | null => {
+    const amount = (gap: MetricGap): bigint => amountOf(gap) ?? 0n;
     const people = portionsOf(gaps.filter((gap) => amount(gap) > 0n));
-    return gaps.length === 0 || areFew(reader.minimum, people) ? null : sumOf(gaps, amount);
+    return gaps.every((gap) => amountOf(gap) === null) || areFew(reader.minimum, people)
+      ? null
+      : sumOf(gaps, amount);
   };
-  const auxiliary = total((gap) => gap.missingAuxiliary);
+  const isCompared = ({ metric, uncompared }: MetricGap): boolean =>
+    metric !== null && (uncompared < metric || metric === 0n);
+  const auxiliary = total((gap) => (gap.metric === null ? null : gap.missingAuxiliary));
+  const hiddenCost = total((gap) => gap.hidden);
+  // Each part is shown beside it, so it can be shown only where both can.
+  const parts = [(gap: MetricGap) => (isCompared(gap) ? gap.missing : null), (gap: MetricGap) => gap.hidden]
+    .filter((amountOf) => gaps.some((gap) => amountOf(gap) !== null))
+    .map(total);
   const inShares = spend.narration.wholeCost;
   return {
     metricCost: total((gap) => gap.metric),
-    missingEventCost: gaps.some((gap) => gap.uncompared < gap.metric || gap.metric === 0n)
-      ? total((gap) => gap.missing)
-      : null,
+    missingEventCost: parts.length === 0 || parts.includes(null) ? null : sumOf(parts, (part) => part ?? 0n),
     missingAuxiliaryCost: auxiliary,
+    hiddenCost,
     lostEvents: lost.reduce((sum, { events }) => sum + events, 0),
     narrationShare: {
       seen,
@@ -110,7 +122,7 @@ async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Pro
   };
 }
 
-/** Those whose metric shows cost that their spend lacks, for a reader who sees everyone. */
+/** Those whose clients reported cost that their spend lacks, for a reader who sees everyone. */
 export async function membersMissingCost(reader: Reader, range: DayRange): Promise<Set<number>> {
   const gaps = await metricGaps(reader, momentsOf(range, (await orgOf(reader)).timeZone));
   if (gaps.length === 0) return new Set();
@@ -162,6 +174,7 @@ function metricFindings(gaps: MetricGap[], withRequests: Set<number>): Finding[]
     ...about('METRICS_WITHOUT_EVENTS', (gap) =>
       withRequests.has(gap.memberId) ? 0n : gap.missing + gap.uncompared,
     ),
+    ...about('HIDDEN_COST', (gap) => gap.hidden ?? 0n),
     ...about('METRICS_WITHOUT_SESSION', (gap) => gap.uncompared),
   ];
 }

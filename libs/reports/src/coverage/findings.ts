@@ -1,3 +1,4 @@
+import type { Minimum } from '@tokentab/orgs';
 import { countOf } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
 import { EVENTS_SETTING, SESSION_ID_SETTING, SOURCE_SINCE_VERSION } from '@tokentab/telemetry';
@@ -19,6 +20,12 @@ const WORDING = {
       `The cost metric of ${countOf(members, 'member')} shows ${usd} that no event does.`,
     remedy:
       'Upgrade Claude Code, since 2.1.251 to 2.1.284 are reported to drop events, and check that no Collector samples logs.',
+  },
+  HIDDEN_COST: {
+    summary: (members, usd) =>
+      `The imported sessions of ${countOf(members, 'member')} cost ${usd} more than their transcripts show, for narration, titles and other hidden calls.`,
+    remedy:
+      'A transcript holds only the sum of those. Turn telemetry on with "tokentab setup", which shows each.',
   },
   LOST_BATCHES: {
     summary: (holes) => `At least ${countOf(holes, 'batch', 'batches')} of events never arrived.`,
@@ -95,9 +102,9 @@ const COUNTS_SPEND: FindingKind[] = [
   'UNBELIEVABLE_COST',
 ];
 
-/** Whether it is about cost that the metric shows and the spend lacks. */
+/** Whether it is about cost that a client reported and the spend lacks. */
 export const isMissingCost = ({ kind }: { kind: FindingKind }): boolean =>
-  kind === 'MISSING_EVENTS' || kind === 'METRICS_WITHOUT_EVENTS';
+  kind === 'MISSING_EVENTS' || kind === 'METRICS_WITHOUT_EVENTS' || kind === 'HIDDEN_COST';
 
 /** Nothing where the count is 0. */
 export function finding(
@@ -124,7 +131,7 @@ export function finding(
 }
 
 /** For aggregate-only mode: it names nobody, and gives no spend that is a few people's, or that the total withholds. */
-export function anonymous(found: Finding, minimum: number, isWithheld: boolean): Finding {
+export function anonymous(found: Finding, minimum: Minimum, isWithheld: boolean): Finding {
   if (!isWithheld && !areFew(minimum, [found])) return { ...found, memberIds: [] };
   const { summary }: Wording = WORDING[found.kind];
   const count = COUNTS_SPEND.includes(found.kind) ? WITHHELD : found.count;

@@ -1,4 +1,4 @@
-import type { Reader } from '@tokentab/orgs';
+import { loadCensus, type Reader } from '@tokentab/orgs';
 import { addDays, type Day, type DayRange } from '@tokentab/platform';
 import { sumBy } from '../sums';
 
@@ -14,7 +14,7 @@ async function membersWithRequests(
   return new Set(members.map(({ keys }) => keys[0] as number));
 }
 
-/** Those who sent nothing in the week up to `lastDay`, but did in the month before that. */
+/** The people who sent nothing in the week up to `lastDay`, but did in the month before that. */
 export async function silentMembers(reader: Reader, lastDay: Day, memberIds?: number[]): Promise<number[]> {
   const lastActiveDay = addDays(lastDay, -SILENT_DAYS);
   const earlier = await membersWithRequests(
@@ -27,5 +27,6 @@ export async function silentMembers(reader: Reader, lastDay: Day, memberIds?: nu
     { from: addDays(lastActiveDay, 1), to: lastDay },
     memberIds,
   );
-  return [...earlier].filter((id) => !lately.has(id));
+  const census = await loadCensus(reader);
+  return [...earlier].filter((id) => !lately.has(id) && census.isPerson(id));
 }

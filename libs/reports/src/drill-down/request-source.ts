@@ -1,20 +1,20 @@
 import { firstOpenDay, orgOf, type Reader } from '@tokentab/orgs';
 import { addDays, jsonRows, momentsOf, raw, sql, type Sql, wholeMonths } from '@tokentab/platform';
 import { namesSessions, type SpendFilter, visibleSpend } from '../filter';
-import { withProfileOf } from '../look-ups';
+import { WITH_TAGS, withProfileOf } from '../look-ups';
 import { sumBy } from '../sums';
 
 /** Over `r`: all that a request sent to the model. */
 export const CONTEXT_TOKENS = raw('(r.input_tokens::bigint + r.cache_read_tokens + r.cache_write_tokens)');
 
-/** `FROM … WHERE …` over the requests that the filter takes and the reader may see, as `r`, with their profile as `p`. */
+/** `FROM … WHERE …` over the requests that the filter takes and the reader may see, as `r`, with their profile as `p` and their tags as `t`. */
 export async function requestSource(reader: Reader, filter: SpendFilter, notBefore?: Date): Promise<Sql> {
   const moments = momentsOf(filter, (await orgOf(reader)).timeZone);
   // Whole months pick the partitions and no more. Postgres takes the newest days to be empty until it next counts
   // them, and given those alone it would read everyone's requests there rather than use the session's index.
   const { since, before } = namesSessions(filter) ? wholeMonths(moments) : moments;
   return sql`
-    FROM requests r ${withProfileOf('r')}
+    FROM requests r ${withProfileOf('r')} ${WITH_TAGS}
     WHERE r.at >= ${notBefore && notBefore > since ? notBefore : since} AND r.at < ${before} AND ${visibleSpend(reader, filter).where}`;
 }
 

@@ -1,4 +1,4 @@
-import { columnOf, TEXT_DIMENSIONS, type TextField } from '@tokentab/dimensions';
+import { columnOf, type Dimension, TEXT_DIMENSIONS, type TextField } from '@tokentab/dimensions';
 import { currentPrices } from '@tokentab/ledger';
 import { type BillingMode, NONE, type Reader } from '@tokentab/orgs';
 import { type Day, jsonRows, raw, type Rows, sql } from '@tokentab/platform';
@@ -38,6 +38,7 @@ interface Plain extends Record<TextField, string | null> {
 interface Stored extends Plain {
   at: string;
   memberId: number;
+  keyId: number;
   teamId: number;
   modelId: number;
   fork: boolean;
@@ -49,6 +50,7 @@ export interface PricedRequest extends Plain {
   at: Date;
   member: Named;
   team: Named;
+  key: Named;
   model: string;
   form: Form | null;
   cost: bigint;
@@ -59,14 +61,14 @@ export interface PricedRequest extends Plain {
 }
 
 /** As the client sent them, but narration has the type of the agent that it narrates. */
-const TEXTS = TEXT_DIMENSIONS.map(({ name, field }) => {
-  const expression = name === 'SUBAGENT_TYPE' ? AXES[name].expression : `p.${columnOf(field)}`;
+const TEXTS = TEXT_DIMENSIONS.map(({ name, field, isTag }) => {
+  const expression = isTag || name === 'SUBAGENT_TYPE' ? AXES[name].expression : `p.${columnOf(field)}`;
   return `${expression} AS "${field}"`;
 });
 
 const COLUMNS = sql`
   r.id, r.at, r.day, nullif(r.session_id, ${NONE}) AS "sessionId", nullif(r.agent_id, '') AS "agentId",
-  r.member_id AS "memberId", r.team_id AS "teamId", r.model_id AS "modelId", p.model AS "reportedModel",
+  r.member_id AS "memberId", r.key_id AS "keyId", r.team_id AS "teamId", r.model_id AS "modelId", p.model AS "reportedModel",
   ${raw(TEXTS.join())}, p.status, r.category, r.fork, r.duration_ms AS "durationMs",
   r.input_tokens AS "inputTokens", r.output_tokens AS "outputTokens", r.cache_read_tokens AS "cacheReadTokens",
   r.cache_write_tokens - r.cache_write_1h_tokens AS "cacheWrite5mTokens", r.cache_write_1h_tokens AS "cacheWrite1hTokens",
@@ -102,21 +104,16 @@ export async function requestPage(
 async function explained(reader: Reader, stored: Stored[]): Promise<PricedRequest[]> {
   const requests = stored.map((request) => ({ ...request, at: new Date(request.at) }));
   const prices = await currentPrices(reader, requests);
-  const member = await namer(
-    reader,
-    'MEMBER',
-    stored.map(({ memberId }) => memberId),
-  );
-  const team = await namer(
-    reader,
-    'TEAM',
-    stored.map(({ teamId }) => teamId),
-  );
-  const model = await namer(
-    reader,
-    'MODEL',
-    stored.map(({ modelId }) => modelId),
-  );
+  const namerOf = (dimension: Dimension, field: 'memberId' | 'teamId' | 'modelId' | 'keyId') =>
+    namer(
+      reader,
+      dimension,
+      stored.map((request) => request[field]),
+    );
+  const member = await namerOf('MEMBER', 'memberId');
+  const team = await namerOf('TEAM', 'teamId');
+  const model = await namerOf('MODEL', 'modelId');
+  const key = await namerOf('KEY', 'keyId');
   return requests.map((request) => {
     const cost = BigInt(request.costNanos);
     const price = prices.get(request.id);
@@ -126,6 +123,7 @@ async function explained(reader: Reader, stored: Stored[]): Promise<PricedReques
       ...request,
       member: member(request.memberId),
       team: team(request.teamId),
+      key: key(request.keyId),
       model: model(request.modelId).label,
       form: request.category === 'NARRATION' ? formOf(request.fork) : null,
       cost,

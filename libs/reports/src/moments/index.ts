@@ -1,2 +1,2 @@
 export { lastRequestAt, usualHours } from './activity';
-export { spendByBillingRule, spendSince, spendSinceEach } from './spend-since';
+export { spendByBillingRule, spendSince, spendSinceEach, workSince } from './spend-since';

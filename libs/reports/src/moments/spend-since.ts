@@ -3,6 +3,7 @@ import type { Reader } from '@tokentab/orgs';
 import { jsonRows, raw, type Rows, selectFrom, sql, type Sql } from '@tokentab/platform';
 import { AXES, type Key } from '../axes';
 import { AMOUNTS, type Cell, SPLITS } from '../cell';
+import { withProfileOf } from '../look-ups';
 import { Spend } from '../spend';
 import type { Group } from '../spend-by';
 import { type RequestFilter, visibleRequests } from './requests';
@@ -40,6 +41,25 @@ export async function spendSinceEach(
     reader,
     ['span.index', 'r.model_id'],
     sql`requests r JOIN (${asked}) span ON span.member = r.member_id AND r.at >= span.since WHERE ${visible}`,
+  );
+}
+
+/** The work in which some spend was made. */
+export interface Work {
+  memberId: number;
+  sessionId: number;
+  repository: string | null;
+  tagSetId: number;
+}
+
+/** Each session's part in each repository and under each set of tags, from a moment on, the costliest first. */
+export async function workSince(reader: Reader, filter: RequestFilter, since: Date): Promise<Work[]> {
+  return jsonRows(
+    reader.tx,
+    sql`
+      SELECT r.member_id AS "memberId", r.session_id AS "sessionId", p.repository, r.tag_set_id AS "tagSetId"
+      FROM requests r ${withProfileOf('r')} WHERE ${await visibleRequests(reader, filter)} AND r.at >= ${since}
+      GROUP BY 1, 2, 3, 4 ORDER BY sum(r.cost_nanos) DESC, 2`,
   );
 }
 

@@ -47,10 +47,11 @@ export function nearNames(typed: string, names: string[], count: number): string
 async function namesEverSent(reader: Reader, dimension: TextDimension): Promise<string[]> {
   // A profile has a model as the client spelt it, and a label its one id.
   if (dimension === 'MODEL') return (await listLabels(reader, 'MODEL')).map(({ name }) => name);
-  const column = raw(columnOf(definitionOf(dimension).field));
+  const { field, isTag } = definitionOf(dimension);
+  const [column, table] = [raw(columnOf(field)), raw(isTag ? 'tag_sets' : 'profiles')];
   const rows = await jsonRows<{ name: string }>(
     reader.tx,
-    sql`SELECT DISTINCT ${column} AS name FROM profiles WHERE org_id = ${reader.orgId} AND ${column} IS NOT NULL`,
+    sql`SELECT DISTINCT ${column} AS name FROM ${table} WHERE org_id = ${reader.orgId} AND ${column} IS NOT NULL`,
   );
   return rows.map(({ name }) => name);
 }

@@ -1,5 +1,15 @@
 import { type Definition, keyedBy, NO_VALUE, TEXT_DIMENSIONS } from '@tokentab/dimensions';
-import { listLabels, listMembers, type Reader, seesWholeOrg, teamOf } from '@tokentab/orgs';
+import { tagsOf } from '@tokentab/ledger';
+import {
+  keyNames,
+  type Label,
+  listLabels,
+  listMembers,
+  orgOf,
+  type Reader,
+  seesWholeOrg,
+  teamOf,
+} from '@tokentab/orgs';
 import { countOf, type DayRange, type Warning } from '@tokentab/platform';
 import { modelMatcher } from '@tokentab/pricing';
 import { knownNames, knowsEveryName, nearNames } from './known-names';
@@ -21,6 +31,7 @@ const CHECKS = {
   memberIds: checkMemberIds,
   teamIds: labelIdCheck('TEAM', 'team'),
   costCenterIds: labelIdCheck('COST_CENTER', 'cost centre'),
+  keyIds: checkKeyIds,
   sessionIds: checkSessionIds,
   ...keyedBy('list', TEXT_DIMENSIONS, nameCheck),
 } satisfies Record<string, Check>;
@@ -50,8 +61,12 @@ export async function unknownNames(
   return warnings;
 }
 
-function nameCheck({ name: dimension, noun: [noun] }: Definition<'text'>): Check {
+function nameCheck({ name: dimension, noun: [usualNoun], isTag }: Definition<'text'>): Check {
   return async (reader, _typed, range) => {
+    const tag = isTag && tagsOf(await orgOf(reader)).find((each) => each.dimension === dimension);
+    if (isTag && !tag)
+      return () => () => `No attribute is ${dimension}, so nothing matches. An admin names one with addTag.`;
+    const noun = tag ? `value of ${tag.attribute}` : usualNoun;
     const names = await knownNames(reader, dimension, range);
     const exact = new Set(names);
     const where = knowsEveryName(reader, dimension)
@@ -70,13 +85,25 @@ function labelIdCheck(kind: 'TEAM' | 'COST_CENTER', noun: string): Check {
     const ownTeamId = kind === 'TEAM' ? teamOf(reader.visibility) : undefined;
     if (ownTeamId !== undefined) return ownIdAlone(ownTeamId, noun);
     if (!seesWholeOrg(reader.visibility)) return idsAlone(noun);
-    const labels = await listLabels(reader, kind);
-    const ids = new Set(labels.map(({ id }) => String(id)));
-    const idByName = new Map(labels.map(({ id, name }) => [name, id]));
-    const near = (typed: string): string[] =>
-      nearNames(typed, [...idByName.keys()], MAX_NEAR_NAMES).map((name) => `${idByName.get(name)} (${name})`);
-    return (typed) => (ids.has(typed) ? undefined : () => notAnId(typed, noun) + suggest(near(typed)));
+    return amongLabels(await listLabels(reader, kind), noun);
   };
+}
+
+/** A key's name can be a person's, so only one who sees everyone is told of them. */
+async function checkKeyIds(reader: Reader): Promise<Verdict> {
+  if (reader.visibility.kind !== 'everyone') return idsAlone('key');
+  return amongLabels(
+    [...(await keyNames(reader))].map(([id, name]) => ({ id, name })),
+    'key that sends telemetry',
+  );
+}
+
+function amongLabels(labels: Label[], noun: string): Verdict {
+  const ids = new Set(labels.map(({ id }) => String(id)));
+  const idByName = new Map(labels.map(({ id, name }) => [name, id]));
+  const near = (typed: string): string[] =>
+    nearNames(typed, [...idByName.keys()], MAX_NEAR_NAMES).map((name) => `${idByName.get(name)} (${name})`);
+  return (typed) => (ids.has(typed) ? undefined : () => notAnId(typed, noun) + suggest(near(typed)));
 }
 
 async function checkMemberIds(reader: Reader, typed: string[]): Promise<Verdict> {

@@ -83,7 +83,7 @@ export async function agentTimeBy(
   const key = by === 'RUN_LENGTH' ? sql`width_bucket(mean_ms, ${starts}) - 1` : sql`key`;
   const timed = (column: string): Sql => raw(`coalesce(sum(${column}) FILTER (WHERE runs > 0), 0)::text`);
   const people = (condition: string): Sql =>
-    sql`(array_agg(DISTINCT member_id) FILTER (WHERE ${raw(condition)}))[1:${reader.minimum ?? 0}::int]`;
+    sql`array_agg(DISTINCT member_id) FILTER (WHERE ${raw(reader.minimum ? condition : 'false')})`;
   const rows = await jsonRows<Sums & Record<(typeof PEOPLE)[number], number[] | null> & { key: Key }>(
     reader.tx,
     sql`

@@ -2,7 +2,7 @@ import { NONE, type Reader } from '@tokentab/orgs';
 import { jsonRows, raw, sql, type Sql } from '@tokentab/platform';
 import { AXES } from '../axes';
 import type { SpendFilter } from '../filter';
-import { admit } from '../privacy';
+import { admit, isPersonIn } from '../privacy';
 import { spendSource } from '../sums';
 
 export interface Spread {
@@ -32,7 +32,8 @@ export async function narrationSpread(
     const share = raw(`percentile_disc(${fraction}) WITHIN GROUP (ORDER BY share)`);
     if (reader.minimum === undefined) return share;
     return sql`CASE WHEN ${share} <= (
-      SELECT max(share) FROM shares GROUP BY member_id ORDER BY 1 DESC NULLS LAST OFFSET ${reader.minimum - 1} LIMIT 1)
+      SELECT max(share) FROM shares WHERE ${isPersonIn(reader.minimum.census)}
+      GROUP BY member_id ORDER BY 1 DESC NULLS LAST OFFSET ${reader.minimum.people - 1} LIMIT 1)
       THEN ${share} END`;
   };
   const [spread] = await jsonRows<Spread>(

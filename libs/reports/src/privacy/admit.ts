@@ -1,9 +1,9 @@
-import type { Reader } from '@tokentab/orgs';
+import type { Minimum, Reader } from '@tokentab/orgs';
 import { Refusal } from '@tokentab/platform';
 import { axesOf, type Axis, type Grouping } from '../axes';
-import { namesPeople, type SpendFilter } from '../filter';
+import { namesPeople, narrowingsOf, type SpendFilter } from '../filter';
 import { fewPieces, shownCuts } from './cuts';
-import { areFew } from './head-count';
+import { areFew, censusUnder, headCount, headCountOfTotal, isTooFew } from './head-count';
 import { sidesOf } from './people';
 import { FAMILIES } from './splits';
 import { notByPerson, ownMemberId } from './visible-filter';
@@ -11,7 +11,7 @@ import { notByPerson, ownMemberId } from './visible-filter';
 /** A reader let in to one filter's sums. It reads other people's rows, so it never leaves the report. */
 export interface Admitted extends Reader {
   /** The fewest people that a part of those sums may cover, in aggregate-only mode. */
-  minimum?: number;
+  minimum?: Minimum;
 }
 
 const PERSONAL: Axis[] = ['MEMBER', 'SESSION', 'AGENT'];
@@ -23,22 +23,47 @@ const PERSONAL: Axis[] = ['MEMBER', 'SESSION', 'AGENT'];
 export async function admit(reader: Reader, filter: SpendFilter, by: Grouping[] = []): Promise<Admitted> {
   const { orgId, tx, visibility } = reader;
   if (visibility.kind !== 'groups') return reader;
-  if (namesPeople(filter))
+  if (namesPeople(filter) && !namesWorkloads(reader, filter))
     return { orgId, tx, visibility: { kind: 'self', memberId: ownMemberId(visibility, filter) } };
   if (axesOf(by).some((axis) => PERSONAL.includes(axis))) throw notByPerson();
 
-  const { minimum, teamId } = visibility;
+  const { teamId } = visibility;
+  const minimum = {
+    ...visibility.minimum,
+    census: censusUnder(visibility.minimum.census, filter, axesOf(by)),
+  };
   const admitted: Admitted = {
     orgId,
     tx,
     minimum,
     visibility: teamId === undefined ? { kind: 'everyone' } : { kind: 'team', teamId },
   };
-  if ((await splitsSafely(admitted, filter)) && !(await undoesSplits(admitted, filter))) return admitted;
+  if ((await mayShowSum(admitted, minimum, filter)) && !(await undoesSplits(admitted, filter)))
+    return admitted;
   throw new Refusal(
     'GROUP_TOO_SMALL',
-    `This organisation shows only sums over at least ${minimum} people. From ${filter.from} to ${filter.to}, the filter takes fewer, or leaves out fewer. Widen the range, or change the filter.`,
+    `This organisation shows only sums over at least ${minimum.people} people. From ${filter.from} to ${filter.to}, the filter takes fewer, or leaves out fewer. Widen the range, or change the filter.`,
   );
+}
+
+/** Whether the only members that a filter names are workloads, whose sums are nobody's own. */
+export function namesWorkloads({ visibility }: Reader, { memberIds, ...rest }: SpendFilter): boolean {
+  if (visibility.kind !== 'groups' || !memberIds?.length || namesPeople(rest)) return false;
+  return memberIds.every((id) => visibility.minimum.census.workloads.has(id));
+}
+
+/** As `splitsSafely`, but the organisation's total shows more readily, and so does a sum of workloads alone. */
+async function mayShowSum(reader: Admitted, minimum: Minimum, filter: SpendFilter): Promise<boolean> {
+  if (await splitsSafely(reader, filter)) return true;
+  if (reader.visibility.kind !== 'everyone') return false;
+  const { census } = minimum;
+  const { inside, outside } = await sidesOf(reader, filter);
+  const showsTotal = !isTooFew(headCountOfTotal(census, [...inside, ...outside]), minimum);
+  if (narrowingsOf(filter).length === 0) return showsTotal;
+  const isWorkloads = inside.length > 0 && headCount(census, inside) === 0;
+  // Even so, the total less the workloads is never one member's.
+  const others = outside.flatMap(({ memberIds }) => memberIds).filter((id) => !census.workloads.has(id));
+  return isWorkloads && (!showsTotal || new Set(others).size > 1);
 }
 
 const SPLITTING = [
@@ -58,8 +83,11 @@ async function undoesSplits(reader: Admitted, filter: SpendFilter): Promise<bool
   return false;
 }
 
-export function groupTooSmall(minimum: number | undefined): Refusal {
-  return new Refusal('GROUP_TOO_SMALL', `This organisation shows only sums over at least ${minimum} people.`);
+export function groupTooSmall(minimum: Minimum | undefined): Refusal {
+  return new Refusal(
+    'GROUP_TOO_SMALL',
+    `This organisation shows only sums over at least ${minimum?.people} people.`,
+  );
 }
 
 /** Null in place of GROUP_TOO_SMALL, for a part that an answer can do without. */

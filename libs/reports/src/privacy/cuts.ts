@@ -1,5 +1,6 @@
+import type { Census, Minimum } from '@tokentab/orgs';
 import { groupedBy } from '@tokentab/platform';
-import { areFew, headCount, type Portion } from './head-count';
+import { areFew, fewestOf, headCount, type Portion } from './head-count';
 
 // The one rule for the parts of a sum. A figure cuts its total in two, and the figures that are shown cut it into
 // pieces. A reader can work out every piece, so each must be nobody's, or enough people's.
@@ -18,7 +19,7 @@ function piecesOf<Name extends string, P>(
 }
 
 export function fewPieces<Name extends string, P extends Portion>(
-  minimum: number | undefined,
+  minimum: Minimum | undefined,
   cuts: Cuts<Name, P>,
   names: Name[],
   portions: P[],
@@ -28,7 +29,7 @@ export function fewPieces<Name extends string, P extends Portion>(
 
 /** The figures of a total that may be shown. One that can't be is passed over, and the next is tried without it. */
 export function shownCuts<Name extends string, P extends Portion>(
-  minimum: number | undefined,
+  minimum: Minimum | undefined,
   cuts: Cuts<Name, P>,
   portions: P[],
 ): Name[] {
@@ -44,7 +45,7 @@ export function shownCuts<Name extends string, P extends Portion>(
  * can't. The total less the other rows gives what those leave out, so more rows join them until that is safe too.
  */
 export function shownCutsOfRows<Name extends string, P extends Portion>(
-  minimum: number | undefined,
+  minimum: Minimum | undefined,
   cuts: Cuts<Name, P>,
   rows: P[][],
   inTotal: Name[] = shownCuts(minimum, cuts, rows.flat()),
@@ -68,7 +69,7 @@ export function shownCutsOfRows<Name extends string, P extends Portion>(
  * These are the rows that must then be folded into one, beside those that already are.
  */
 export function foldingFor<Name extends string, P extends Portion>(
-  minimum: number | undefined,
+  minimum: Minimum | undefined,
   cuts: Cuts<Name, P>,
   names: Name[],
   folded: Set<P[]>,
@@ -82,7 +83,7 @@ export function foldingFor<Name extends string, P extends Portion>(
 
 /** The least wanted rows that must be hidden beside these, so that no piece of their sum is too few people's. */
 function coverFor<Name extends string, P extends Portion>(
-  minimum: number | undefined,
+  minimum: Minimum | undefined,
   cuts: Cuts<Name, P>,
   names: Name[],
   hidden: Set<P[]>,
@@ -109,11 +110,12 @@ function coverFor<Name extends string, P extends Portion>(
  * that it and the more wanted figures leave. 0 where there is nobody.
  */
 export function fewestBehind<Name extends string, P extends Portion>(
+  census: Census,
   cuts: Cuts<Name, P>,
   name: Name,
   portions: P[],
 ): number {
   const names = namesOf(cuts);
   const pieces = piecesOf(cuts, names.slice(0, names.indexOf(name) + 1), portions);
-  return pieces.size === 0 ? 0 : Math.min(...[...pieces.values()].map((piece) => headCount(piece)));
+  return fewestOf([...pieces.values()].map((piece) => headCount(census, piece)));
 }

@@ -1,8 +1,8 @@
-export { admit, type Admitted, groupTooSmall, splitsSafely, unlessTooFew } from './admit';
+export { admit, type Admitted, groupTooSmall, namesWorkloads, splitsSafely, unlessTooFew } from './admit';
 export { type Cuts, shownCuts, shownCutsOfRows } from './cuts';
 export * from './disclose';
 export * from './head-count';
-export { headCountAxis, peopleBy, sidesOf } from './people';
+export { headCountAxis, isPersonIn, peopleBy, sidesOf } from './people';
 export { BILLING_CUTS, type BillingSplit, fewestBehindSplit, type SpendPortion, type Split } from './splits';
 export { visibleFilter } from './visible-filter';
 export * from './withheld';

@@ -1,4 +1,5 @@
-import { groupedBy, join, jsonRows, raw, remembered, sql, type Sql } from '@tokentab/platform';
+import { arrayOf, groupedBy, join, jsonRows, raw, remembered, sql, type Sql } from '@tokentab/platform';
+import type { Census } from '@tokentab/orgs';
 import { axesOf, type Axis, type Grouping, type Key, keyOf } from '../axes';
 import { type SpendFilter, visibleSpend } from '../filter';
 import { spendSource } from '../sums';
@@ -50,13 +51,26 @@ async function portionsBy(
     reader.tx,
     sql`
       SELECT json_build_array(${raw(names.join())}) AS keys, category, billing_mode AS "billingMode",
-        in_shares AS "inShares", priced, (array_agg(member_id))[1:${reader.minimum ?? 0}::int] AS "memberIds"
+        in_shares AS "inShares", priced, ${firstMembers(reader)} AS "memberIds"
       FROM (
         SELECT DISTINCT ${columns}, unnest(ARRAY[r.unpriced_requests = 0, r.unpriced_requests < r.requests])
         ${await spendSource(reader, filter, ['MEMBER', ...axes], [])}) people (${alike}, member_id, priced)
       GROUP BY ${alike}, priced`,
   );
 }
+
+/** An aggregate over `member_id`: as many as make a group. People come first, and then those who may be one. */
+function firstMembers({ minimum }: Admitted): Sql {
+  const order = minimum && sql`${isAmong(minimum.census.workloads)}, ${isAmong(minimum.census.anonymous)}`;
+  return sql`(array_agg(member_id ORDER BY ${order ?? sql`member_id`}))[1:${minimum?.people ?? 0}::int]`;
+}
+
+const isAmong = (ids: ReadonlySet<number>): Sql =>
+  sql`member_id IN (SELECT unnest(${arrayOf('int', [...ids])}))`;
+
+/** Over `member_id`. */
+export const isPersonIn = ({ workloads, anonymous }: Census): Sql =>
+  sql`NOT ${isAmong(workloads)} AND NOT ${isAmong(anonymous)}`;
 
 /** For a report that counts heads from its own rows: the axis to add, only where it must. */
 export function headCountAxis({ minimum }: Admitted): Axis[] {

@@ -1,4 +1,4 @@
-import type { BillingMode } from '@tokentab/orgs';
+import type { BillingMode, Census, Minimum } from '@tokentab/orgs';
 import { type Category, OVERHEAD_CATEGORIES } from '@tokentab/telemetry';
 import { type Cuts, fewestBehind, shownCuts, shownCutsOfRows } from './cuts';
 import type { Portion } from './head-count';
@@ -50,12 +50,12 @@ function family(cuts: Partial<Cuts<Split, SpendPortion>>): Cuts<Split, SpendPort
   return cuts as Cuts<Split, SpendPortion>;
 }
 
-export const shownSplits = (minimum: number | undefined, portions: SpendPortion[]): Split[] =>
+export const shownSplits = (minimum: Minimum | undefined, portions: SpendPortion[]): Split[] =>
   Object.values(FAMILIES).flatMap((cuts) => shownCuts(minimum, cuts, portions));
 
 /** As `shownCutsOfRows`, for every family. */
 export function shownSplitsOfRows(
-  minimum: number | undefined,
+  minimum: Minimum | undefined,
   rows: SpendPortion[][],
   inTotal = shownSplits(minimum, rows.flat()),
   showingNothing: SpendPortion[][] = [],
@@ -73,7 +73,7 @@ export function shownSplitsOfRows(
 }
 
 /** As `fewestBehind`. */
-export function fewestBehindSplit(split: Split, portions: SpendPortion[]): number {
+export function fewestBehindSplit(census: Census, split: Split, portions: SpendPortion[]): number {
   const cuts = Object.values(FAMILIES).find((each) => split in each) as Cuts<Split, SpendPortion>;
-  return fewestBehind(cuts, split, portions);
+  return fewestBehind(census, cuts, split, portions);
 }

@@ -1,4 +1,4 @@
-import { loadRoster, type Reader, type Roster } from '@tokentab/orgs';
+import { loadCensus, loadRoster, type Reader, type Roster } from '@tokentab/orgs';
 import {
   addDays,
   type Day,
@@ -29,7 +29,7 @@ const SILENT_DAYS = 14;
 /** The weekdays of four weeks. A usage report has no rows for a day on which nobody worked. */
 const REPORTED_DAYS = 20;
 
-/** For each member who has a plan on the last day, or who used Claude Code in the period. */
+/** For each person who has a plan on the last day, or who used Claude Code in the period. */
 export async function gatherEvidence(reader: Reader, period: DayRange): Promise<MemberEvidence[]> {
   const roster = await loadRoster(reader);
   const days = periodStartsIn(period, 'DAY');
@@ -42,8 +42,9 @@ export async function gatherEvidence(reader: Reader, period: DayRange): Promise<
   const report = await usageReport(reader, days.slice(-MIN_DAYS));
   const heardSince = addDays(period.to, 1 - SILENT_DAYS);
 
+  const census = await loadCensus(reader);
   const evidence = await mapInSlices(
-    new Set([...roster.memberIds, ...uses.keys()]),
+    new Set([...roster.memberIds, ...uses.keys()].filter((id) => census.isPerson(id))),
     (memberId): MemberEvidence | [] => {
       const own = uses.get(memberId) ?? [];
       const seats = roster.seatsOn(memberId, period.to);

@@ -1,6 +1,6 @@
 import { asPeople, type Reader, teamOf } from '@tokentab/orgs';
 import { groupedBy, Refusal, sumOf } from '@tokentab/platform';
-import { areFew, portionsOf } from '@tokentab/reports';
+import { areFew, headCountOfTotal, isTooFew, portionsOf } from '@tokentab/reports';
 import { foldSmall } from '../groups';
 import { type Caveat, caveatSummary } from './caveats';
 import type { Line } from './lines';
@@ -52,20 +52,25 @@ export async function disclose(reader: Reader, statement: Statement): Promise<Di
   // A closed month has the members that it was closed with.
   const counted = await asPeople(reader, lines);
   const tooFew = (some: Line[]): boolean => areFew(minimum, portionsOf(peopleBehind(some)));
-  if (tooFew(counted)) return { ...unnamed, lines: [], isTooSmall: true };
+  const showsAsTotal = (some: Line[]): boolean =>
+    teamId === undefined && !isTooFew(headCountOfTotal(minimum.census, portionsOf(some)), minimum);
+  if (tooFew(counted) && !showsAsTotal(peopleBehind(counted)))
+    return { ...unnamed, lines: [], isTooSmall: true };
   const teams = [...groupedBy(counted, (line) => line.teamId).values()];
   // Cash is booked, so a team that can't show its own goes with the small ones.
-  const hidesCash = (some: Line[]): boolean =>
-    areFew(minimum, portionsOf(some.filter(({ cents }) => cents.seatFee || cents.tokenBilled)));
+  const hidesCash = (some: Line[]): boolean => areFew(minimum, portionsOf(paying(some)));
   const foldsForCash = !hidesCash(counted);
   const isSmall = (some: Line[]): boolean => tooFew(some) || (foldsForCash && hidesCash(some));
-  const { shown, folded } = foldSmall(reader, teams, (some) => isSmall(some.flat()), useIn);
+  const { shown, folded } = tooFew(counted)
+    ? { shown: [], folded: teams }
+    : foldSmall(reader, teams, (some) => isSmall(some.flat()), useIn);
   const rows = [...shown, folded.flat().map((line) => ({ ...line, teamId: FOLDED }))];
   const ofRows = shownInRows(minimum, rows);
   const adjusting = rows.flat().filter(({ forMonth }) => forMonth !== statement.month);
   const adjustments = [...groupedBy(adjusting, (line) => `${line.teamId} ${line.forMonth}`).values()];
   const ofAdjustments = adjustments.map((own) => shownInTotal(minimum, own));
   const total = shownInTotal(minimum, counted);
+  if (!total.includes('cash') && showsAsTotal(paying(counted))) total.push('cash');
   return {
     ...unnamed,
     adjustmentsWithheld: adjustments.some(tooFew),
@@ -77,6 +82,8 @@ export async function disclose(reader: Reader, statement: Statement): Promise<Di
     lines: rows.flat().map((line) => ({ ...line, memberId: 0, costCenterId: 0 })),
   };
 }
+
+const paying = (lines: Line[]): Line[] => lines.filter(({ cents }) => cents.seatFee || cents.tokenBilled);
 
 const useIn = (lines: Line[]): bigint =>
   sumOf(lines, ({ cents }) => cents.tokenBilled + cents.subscriptionValue + cents.unknownBilling);

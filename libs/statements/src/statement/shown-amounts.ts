@@ -1,4 +1,4 @@
-import type { BillingMode } from '@tokentab/orgs';
+import type { BillingMode, Minimum } from '@tokentab/orgs';
 import { BILLING_CUTS, type Portion, shownCuts, shownCutsOfRows } from '@tokentab/reports';
 import { FIGURES, type Figure, type Line } from './lines';
 
@@ -40,7 +40,7 @@ function amountsFrom(cuts: string[]): AmountName[] {
 }
 
 /** What aggregate-only mode shows of the sum of some lines. */
-export function shownInTotal(minimum: number, lines: Line[]): AmountName[] {
+export function shownInTotal(minimum: Minimum, lines: Line[]): AmountName[] {
   return amountsFrom([
     ...shownCuts(minimum, BILLING_CUTS, useIn(lines)),
     ...shownCuts(minimum, CASH_CUTS, cashIn(lines)),
@@ -48,7 +48,7 @@ export function shownInTotal(minimum: number, lines: Line[]): AmountName[] {
 }
 
 /** The same for the rows that make up that sum, the most wanted first. */
-export function shownInRows(minimum: number, rows: Line[][]): AmountName[][] {
+export function shownInRows(minimum: Minimum, rows: Line[][]): AmountName[][] {
   const use = shownCutsOfRows(minimum, BILLING_CUTS, rows.map(useIn));
   const cash = shownCutsOfRows(minimum, CASH_CUTS, rows.map(cashIn));
   return rows.map((_, index) => amountsFrom([...(use[index] ?? []), ...(cash[index] ?? [])]));

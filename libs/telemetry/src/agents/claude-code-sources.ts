@@ -1,9 +1,10 @@
 import type { Category } from '../categories';
+import { IMPORTED_SOURCES } from '../transcripts/names';
 
 /** A name that ends in `*` stands for a family. */
 const SOURCES: Partial<Record<Category, string[]>> = {
-  MAIN: ['repl_main_thread', 'sdk'],
-  SUBAGENT: ['agent'],
+  MAIN: ['repl_main_thread', 'sdk', IMPORTED_SOURCES.main],
+  SUBAGENT: ['agent', IMPORTED_SOURCES.subagent],
   TOOL: [
     'web_search_tool',
     'web_fetch_apply',

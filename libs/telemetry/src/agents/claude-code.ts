@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { RejectedRecord } from '../errors';
 import type { Attributes, LogEvent, SumPoint } from '../otlp/items';
 import type { AgentRunRecord, CostPointRecord, RequestRecord, Sender } from '../records';
+import { IMPORT_EVENTS } from '../transcripts/names';
 import type { AgentAdapter } from './adapter';
 import { claudeCodeCategory } from './claude-code-sources';
 import { COMMON_ATTRIBUTES, costCenterOf, modelOf, senderOf, teamOf } from './common';
@@ -12,6 +13,7 @@ export const CLAUDE_CODE = 'claude-code';
 /** What remedies tell people to change. */
 export const EVENTS_SETTING = 'OTEL_LOGS_EXPORTER=otlp';
 export const SESSION_ID_SETTING = 'OTEL_METRICS_INCLUDE_SESSION_ID=false';
+export const REPOSITORY_SETTING = 'OTEL_METRICS_INCLUDE_REPOSITORY=1';
 export const SOURCE_SINCE_VERSION = '2.1.116';
 
 // prettier-ignore
@@ -19,7 +21,7 @@ const ATTRIBUTES = [
   ...COMMON_ATTRIBUTES,
   'user.id', 'user.account_uuid', 'user.account_id', 'session.id', 'event.sequence', 'request_id',
   'service.version', 'app.version', 'query_source', 'speed', 'request_status', 'duration_ms',
-  'anthropic.provider', 'anthropic.plan', 'anthropic.seat_type',
+  'anthropic.plan', 'anthropic.seat_type',
   'input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_creation_tokens',
   'cache_creation_5m_tokens', 'cache_creation_1h_tokens', 'cost_usd', 'cost_usd_micros',
   'cache_outcome', 'cache_miss_cause', 'agent_id', 'agent_type', 'is_async', 'vcs.owner.name', 'vcs.repository.name',
@@ -35,6 +37,8 @@ export const claudeCode: AgentAdapter<Name> = {
     'claude_code.api_request': readRequest,
     subagent_completed: readAgentRun,
     'claude_code.subagent_completed': readAgentRun,
+    [IMPORT_EVENTS.request]: readRequest,
+    [IMPORT_EVENTS.total]: readImportedTotal,
   },
   sums: { 'claude_code.cost.usage': readCostPoint },
   sequence: { numberOf: sequenceOf, sessionOf, senderOf: claudeSender },
@@ -52,7 +56,6 @@ function readRequest(event: LogEvent<Name>, atMicros: () => number): RequestReco
       codingAgent: CLAUDE_CODE,
       model: modelOf(event),
       clientVersion: text(event, 'app.version') ?? text(event, 'service.version'),
-      provider: text(event, 'anthropic.provider'),
       plan: text(event, 'anthropic.plan'),
       seatType: text(event, 'anthropic.seat_type'),
       speed: text(event, 'speed'),
@@ -109,6 +112,24 @@ function readCostPoint(point: SumPoint<Name>, atMicros: number): CostPointRecord
     cumulative: point.cumulative,
     // Older clients don't say, and then any of it could be narration.
     auxiliary: (text(point, 'query_source') ?? 'auxiliary') === 'auxiliary',
+    costNanos,
+  };
+}
+
+function readImportedTotal(event: LogEvent<Name>, atMicros: () => number): CostPointRecord {
+  const [sessionId, costNanos] = [sessionOf(event), moneyNanos(event, 'cost_usd')];
+  if (sessionId === undefined || costNanos === undefined)
+    throw new RejectedRecord("A session's total lacks its session or its cost.");
+  return {
+    type: 'costPoint',
+    imported: true,
+    atMicros: atMicros(),
+    startMicros: 0,
+    sender: claudeSender(event),
+    sessionId,
+    series: 'transcript',
+    cumulative: true,
+    auxiliary: false,
     costNanos,
   };
 }

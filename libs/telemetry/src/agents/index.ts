@@ -1,4 +1,4 @@
-import { TEXT_DIMENSIONS } from '@tokentab/dimensions';
+import { PROFILE_DIMENSIONS } from '@tokentab/dimensions';
 import type { AgentAdapter, EventReader } from './adapter';
 import { claudeCode } from './claude-code';
 import { codex } from './codex';
@@ -9,7 +9,7 @@ export const ADAPTERS: AgentAdapter[] = [claudeCode, codex, geminiCli].map(withD
 
 /** The adapter, which now also reads each attribute that a dimension declares for its agent. */
 function withDimensions(adapter: AgentAdapter): AgentAdapter {
-  const declared = TEXT_DIMENSIONS.flatMap(({ field, attribute }) => {
+  const declared = PROFILE_DIMENSIONS.flatMap(({ field, attribute }) => {
     const name = attribute?.[adapter.id];
     return name ? { field, name } : [];
   });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import lt from 'semver/functions/lt.js';
+import { isUnexpanded } from '../naming';
 import {
   type ClientSettings,
   type Destination,
@@ -7,12 +8,14 @@ import {
   type Environment,
   type Inspection,
   type Layer,
+  type Naming,
   type Problem,
   type Protocol,
   type Route,
   type Table,
 } from './client';
 import { find, type Found, narrowedTo, problem, sectionOf, without } from './layers';
+import { isNameHelper, nameHelper } from './name-helper';
 import { DEFAULT_ENDPOINT, headersInList, isSameAddress, signalUrl } from './otlp-options';
 
 const ID = 'claude-code';
@@ -45,7 +48,7 @@ const itemsOf = (list: unknown): string[] =>
     .flatMap((item) => item.trim() || []);
 
 /** For `env` in Claude Code's settings. Of its protocols, http/protobuf is the one that retries. */
-export function claudeCodeEnv({ endpoint, ingestKey }: Destination): Record<string, string> {
+function claudeCodeEnv({ endpoint, ingestKey }: Destination): Record<string, string> {
   return {
     CLAUDE_CODE_ENABLE_TELEMETRY: '1',
     OTEL_LOGS_EXPORTER: 'otlp',
@@ -53,6 +56,7 @@ export function claudeCodeEnv({ endpoint, ingestKey }: Destination): Record<stri
     OTEL_EXPORTER_OTLP_PROTOCOL: 'http/protobuf',
     OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
     OTEL_EXPORTER_OTLP_HEADERS: `Authorization=Bearer ${ingestKey}`,
+    OTEL_METRICS_INCLUDE_REPOSITORY: '1',
     // Off in so many words, since the settings file overrides the shell.
     ...Object.fromEntries(CONTENT_SWITCHES.map((name) => [name, '0'])),
   };
@@ -89,10 +93,19 @@ function configure(settings: Table, destination: Destination): Table {
   const bySignal = SIGNALS.flatMap((signal) =>
     ['ENDPOINT', 'PROTOCOL', 'HEADERS'].map((option) => optionName(option, signal)),
   );
-  return {
-    ...without(settings, staying ? [] : [HEADERS_HELPER]),
-    env: { ...without(old, bySignal), ...ours },
-  };
+  const env = { ...without(old, bySignal), ...ours };
+  const helper = helperFor(destination, settings[HEADERS_HELPER], staying);
+  return helper === undefined
+    ? { ...without(settings, [HEADERS_HELPER]), env }
+    : { ...settings, env, [HEADERS_HELPER]: helper };
+}
+
+/** The client runs one helper, and the user's own may carry a proxy's token. */
+function helperFor({ nameCommand }: Destination, old: unknown, staying: boolean): unknown {
+  const isTheirs = staying && old !== undefined && !isNameHelper(old);
+  if (isTheirs && nameCommand) throw new Error(`it has its own ${HEADERS_HELPER}, and there can be only one`);
+  if (isTheirs || (staying && old !== undefined && nameCommand === undefined)) return old;
+  return nameCommand === null ? undefined : nameHelper(nameCommand);
 }
 
 function inspect(files: Layer[], env: Environment, version?: string): Inspection {
@@ -102,10 +115,11 @@ function inspect(files: Layer[], env: Environment, version?: string): Inspection
     void problems.push(problem(level, what, ID, cause && { ...cause, overridable: !isBySignal(cause) }));
 
   const mainSwitch = find(variables, 'CLAUDE_CODE_ENABLE_TELEMETRY');
-  const enabled = /^(1|true|yes|on)$/i.test(String(mainSwitch?.value));
+  const enabled = isOn(mainSwitch);
   if (!enabled) note('fault', 'Telemetry is off', mainSwitch);
 
-  const hasHeadersHelper = find(files, HEADERS_HELPER) !== undefined;
+  const helper = find(files, HEADERS_HELPER)?.value;
+  const hasHeadersHelper = helper !== undefined && !isNameHelper(helper);
   const routes = SIGNALS.flatMap((signal): Route[] => {
     const exporter = find(variables, exporterName(signal));
     const chosen = optionFor(variables, 'PROTOCOL', signal);
@@ -140,7 +154,33 @@ function inspect(files: Layer[], env: Environment, version?: string): Inspection
     (signal) => find(variables, optionName('ENDPOINT', signal)) ?? [],
   );
   const destinations = [...routes.map(({ url }) => url), ...named.map(({ value }) => String(value))];
-  return { enabled, routes, destinations, problems };
+  const repository = find(variables, 'OTEL_METRICS_INCLUDE_REPOSITORY');
+  if (enabled && !isOn(repository)) note('warning', 'No repository is sent', repository);
+
+  const naming: Naming = { fixed: fixedName(variables, problems) };
+  // Only the exporter for HTTP runs it.
+  if (isNameHelper(helper) && routes[0]?.protocol !== 'grpc') naming.helper = helper;
+  return { enabled, routes, destinations, problems, naming };
+}
+
+const isOn = (found?: Found): boolean => /^(1|true|yes|on)$/i.test(String(found?.value));
+
+/** The name in the resource's attributes. Any of those that holds a variable is added to `problems`. */
+function fixedName(variables: Layer[], problems: Problem[]): Naming['fixed'] {
+  const found = find(variables, 'OTEL_RESOURCE_ATTRIBUTES');
+  if (!found) return undefined;
+  const origin = `${found.name} in ${found.origin}`;
+  const attributes = headersInList(found.value);
+  for (const [attribute, value] of Object.entries(attributes).filter(([, value]) => isUnexpanded(value))) {
+    problems.push({
+      level: 'warning',
+      what: `${attribute} is sent as the very text "${value}", since Claude Code expands no variable (${origin}).`,
+      remedy:
+        'Take it out. To name each person, use "tokentab setup", with --name-command if not by git\'s email.',
+    });
+  }
+  const name = attributes['user.email'] ?? attributes['enduser.id'];
+  return name && !isUnexpanded(name) ? { name, origin } : undefined;
 }
 
 function isBySignal({ name }: Found): boolean {

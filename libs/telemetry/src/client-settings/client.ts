@@ -2,6 +2,8 @@
 export interface Destination {
   endpoint: string;
   ingestKey: string;
+  /** A shell command that prints who is at the keyboard. Null for none, and left out for git's email. */
+  nameCommand?: string | null;
 }
 
 /** A settings file's contents, or a table within it. */
@@ -50,6 +52,15 @@ export interface Inspection {
   /** Every place that the settings name for telemetry, in use or not: an address, or words. */
   destinations: string[];
   problems: Problem[];
+  naming?: Naming;
+}
+
+/** How a sender who isn't signed in gets a name. */
+export interface Naming {
+  /** One that the settings spell out, which wins. */
+  fixed?: { name: string; origin: string };
+  /** A shell command that prints the header. */
+  helper?: string;
 }
 
 /** What `tokentab setup` and `tokentab doctor` know of one coding agent. */

@@ -5,8 +5,9 @@ import { GEMINI_CLI_SETTINGS } from './gemini-cli';
 
 export const CLIENTS: ClientSettings[] = [CLAUDE_CODE_SETTINGS, CODEX_SETTINGS, GEMINI_CLI_SETTINGS];
 
-export { claudeCodeEnv } from './claude-code';
-export type { ClientSettings, Destination, Inspection, Layer, Problem, Route, Table } from './client';
+export { CLAUDE_CODE_SETTINGS };
+export type { ClientSettings, Destination, Inspection, Layer, Naming, Problem, Route, Table } from './client';
 export { GRPC_METHODS } from './grpc-methods';
 export { isTable, setupCommandLine } from './layers';
+export { nameHelper } from './name-helper';
 export { isSameAddress, signalUrl } from './otlp-options';

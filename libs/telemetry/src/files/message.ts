@@ -1,6 +1,6 @@
 import { ExportTooLarge, UnreadableExport } from '../errors';
 import { namesASignal } from '../otlp/json';
-import { type ExportContents, readExport, readParsedExport } from '../read-export';
+import { type Circumstances, type ExportContents, readExport, readParsedExport } from '../read-export';
 import { FileFault } from './limits';
 
 /** Lines count from 1 and offsets from 0, both in the inflated file. */
@@ -24,18 +24,14 @@ const NO_SIGNAL: Unreadable = {
   message: 'The message has no resourceLogs, resourceMetrics or resourceSpans.',
 };
 
-export function readMessage(
-  message: FileMessage,
-  nowMs: number,
-  sealedBeforeMs: number,
-): ExportContents | Unreadable {
+export function readMessage(message: FileMessage, circumstances: Circumstances): ExportContents | Unreadable {
   if ('fault' in message) return message.fault;
   try {
-    if ('protobuf' in message) return readExport(message.protobuf, 'protobuf', nowMs, sealedBeforeMs);
+    if ('protobuf' in message) return readExport(message.protobuf, 'protobuf', circumstances);
     const { parsed } = message;
     // OTLP ignores unknown keys, but in a file an object that has only those is something else.
     const isExport = namesASignal(parsed) || Object.keys(parsed).length === 0;
-    return isExport ? readParsedExport(parsed, nowMs, sealedBeforeMs) : NO_SIGNAL;
+    return isExport ? readParsedExport(parsed, circumstances) : NO_SIGNAL;
   } catch (error) {
     if (!(error instanceof UnreadableExport)) throw error;
     return {

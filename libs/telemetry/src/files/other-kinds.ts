@@ -42,7 +42,7 @@ const OTHERS: Kind[] = [
   [
     /"(parentUuid|leafUuid|isSidechain)"\s*:|"type"\s*:\s*"(user|assistant|session_meta|response_item)"/,
     "a coding agent's session transcript, which lacks narration and other side requests",
-    `Turn telemetry on with "tokentab setup". ${SEND_EXPORT}`,
+    `"tokentab import" sends the usage in Claude Code's. Turn telemetry on with "tokentab setup". ${SEND_EXPORT}`,
   ],
   [
     /"resource_(logs|metrics|spans)"\s*:/,

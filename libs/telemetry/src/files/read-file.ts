@@ -1,3 +1,4 @@
+import type { Circumstances } from '../read-export';
 import { checkInflation, FILE_LIMITS, FileFault, MIB } from './limits';
 import { type OpenFile, openFile } from './open-file';
 import { ByteReader, pacer } from './byte-reader';
@@ -13,8 +14,7 @@ const BATCH = { records: 1000, messageBytes: 4 * MIB };
  */
 export async function* readExportFile(
   chunks: AsyncIterator<Buffer>,
-  nowMs: number,
-  sealedBeforeMs = 0,
+  circumstances: Circumstances,
 ): AsyncGenerator<FileBatch> {
   const sent = new ByteReader(chunks);
   const file = await openFile(sent);
@@ -24,7 +24,7 @@ export async function* readExportFile(
   let batchEnd = BATCH.messageBytes;
   try {
     for await (const message of file.messages) {
-      tally.add(message.place, readMessage(message, nowMs, sealedBeforeMs));
+      tally.add(message.place, readMessage(message, circumstances));
       messageBytes += sizeOf(message);
       checkInflation(messageBytes, sent.offset);
       if (tally.records.length >= BATCH.records || messageBytes >= batchEnd) {

@@ -29,6 +29,10 @@ export interface SumPoint<Name extends string = string> extends Attributes<Name>
 
 /** Receives an export's items in order. An item is valid only during the call. */
 export interface ExportVisitor {
+  /** Read from a resource, and from nothing else. */
+  tagNames: readonly string[];
+  /** Comes before a resource's items where there are tag names, with the value of each. */
+  resource(tagValues: AttributeValue[]): void;
   wantsMetric(name: string): boolean;
   logEvent(event: LogEvent): void;
   sumPoint(point: SumPoint): void;

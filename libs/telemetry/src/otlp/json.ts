@@ -39,6 +39,7 @@ export function walkJson(message: unknown, allowed: AllowList, visitor: ExportVi
   for (const { resources, scopes, items, visit } of SIGNALS) {
     for (const group of groupsIn(message, resources)) {
       const resource = remembered(allowedAttributes(group.resource, allowed));
+      if (visitor.tagNames.length > 0) visitor.resource(tagValuesIn(group.resource, visitor.tagNames));
       const attributesOf = (item: JsonObject): Attributes => allowedAttributes(item, allowed, resource);
       for (const scope of groupsIn(group, scopes)) {
         for (const item of listIn(scope, items)) {
@@ -107,6 +108,11 @@ function allowedAttributes(holder: unknown, allowed: AllowList, resource?: Attri
     if (key && allowed.slotOf(key) !== undefined && !values.has(key)) values.set(key, value);
   }
   return { get: (name) => (values.has(name) ? valueFrom(values.get(name)) : resource?.get(name)) };
+}
+
+function tagValuesIn(resource: unknown, names: readonly string[]): AttributeValue[] {
+  const entries = keyValuesIn(resource);
+  return names.map((name) => valueFrom(entries.find(({ key }) => key === name)?.value));
 }
 
 /** Each of a resource's records asks again, and must not pay again for a long value. */

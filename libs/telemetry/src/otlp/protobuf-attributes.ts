@@ -39,6 +39,23 @@ export function readEntry(wire: Wire, start: number, end: number): [string, Attr
   return entry;
 }
 
+/** For names that no allow-list knows beforehand. No other attribute's value is read. */
+export function readValuesOf(
+  names: readonly string[],
+  wire: Wire,
+  field: number,
+  start: number,
+  end: number,
+): AttributeValue[] {
+  const values = new Map<string, AttributeValue>();
+  wire.each(field, start, end, (entryStart, entryEnd) => {
+    let key = '';
+    wire.each(1, entryStart, entryEnd, (from, to) => (key = wire.text(from, to)));
+    if (names.includes(key) && !values.has(key)) values.set(key, readEntry(wire, entryStart, entryEnd)[1]);
+  });
+  return names.map((name) => values.get(name));
+}
+
 /** The allow-listed attributes of one message after another. It reads only as far as the one that is asked for. */
 export class ProtobufAttributes implements Attributes {
   /** For each slot, its value's start and end. Messages come in order, so an earlier start is another's. */

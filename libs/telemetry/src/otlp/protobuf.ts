@@ -2,7 +2,7 @@ import { ExportTooLarge, overLimit, UnreadableExport } from '../errors';
 import { EXPORT_LIMITS } from '../limits';
 import type { AllowList } from './allow-list';
 import { CUMULATIVE, type ExportVisitor } from './items';
-import { ProtobufAttributes } from './protobuf-attributes';
+import { ProtobufAttributes, readValuesOf } from './protobuf-attributes';
 import { LOG_ATTRIBUTE, LOG_TIME, ProtobufLogEvent, ProtobufSumPoint } from './protobuf-items';
 import { DELIMITED, FIXED64, MalformedMessage, tag, VARINT, Wire } from './wire';
 
@@ -50,19 +50,26 @@ class ExportWalk {
   }
 
   run(): void {
-    const { wire, resource } = this;
+    const { wire } = this;
     const groups = wire.each(RESOURCE_GROUPS, 0, wire.bytes.length, (start, end) => {
       this.countPart();
       // Fields may come in any order, so the resource gets a pass of its own.
       let span: [number, number] | undefined = [end, end];
       wire.each(RESOURCE, start, end, (from, to) => (span = [from, to]));
       wire.each(SCOPE_GROUPS, start, end, (from, to) => {
-        if (span) resource.loadWhole(...span);
+        if (span) this.loadResource(...span);
         span = undefined;
         this.scopeGroup(from, to);
       });
     });
     if (groups === 0 && wire.bytes.length > 0) throw new MalformedMessage('it has no resource');
+  }
+
+  private loadResource(start: number, end: number): void {
+    const { wire, visitor } = this;
+    this.resource.loadWhole(start, end);
+    if (visitor.tagNames.length > 0)
+      visitor.resource(readValuesOf(visitor.tagNames, wire, RESOURCE_ATTRIBUTES, start, end));
   }
 
   private scopeGroup(start: number, end: number): void {

@@ -7,6 +7,9 @@ export interface SampleSession {
   clientVersion: string;
   provider: string;
   plan: string | undefined;
+  effort: string;
+  /** More of the resource's attributes. */
+  tags: Record<string, string>;
   repository: [owner: string, name: string];
   /** Oldest first. */
   events: SampleEvent[];

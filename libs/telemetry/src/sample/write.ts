@@ -1,12 +1,11 @@
 import gte from 'semver/functions/gte.js';
 import { claudeCodeCategory } from '../agents/claude-code-sources';
+import { keyValues, nanosAt, type PlainAttributes } from '../otlp/write-json';
 import type { SampleEvent, SampleSession } from './session';
 
 const AGENT_ID_SINCE = '2.1.316';
 const PLAN_SINCE = '2.1.321';
 const DELTA = 1;
-
-type Attributes = Record<string, string | number | boolean | undefined>;
 
 /** The sessions' events as an OTLP/JSON export, less what each client's version would not have sent. */
 export function sampleLogs(sessions: SampleSession[]): object {
@@ -66,9 +65,11 @@ function resourceOf(session: SampleSession): object {
       'service.version': session.clientVersion,
       'session.id': session.id,
       'user.id': session.installationId,
-      // With an API key a client knows no email, so a fleet sets `enduser.id`.
+      // With an API key a client knows no email, so the name comes from our settings.
       [session.plan ? 'user.email' : 'enduser.id']: session.email,
       'team.id': session.team,
+      effort: session.effort,
+      ...session.tags,
       'anthropic.provider': namesPlan ? session.provider : undefined,
       'anthropic.plan': namesPlan ? session.plan : undefined,
       'vcs.owner.name': session.repository[0],
@@ -77,7 +78,7 @@ function resourceOf(session: SampleSession): object {
   };
 }
 
-function attributesOf(event: SampleEvent, requestId: string): Attributes {
+function attributesOf(event: SampleEvent, requestId: string): PlainAttributes {
   if (event.kind === 'agentRun') {
     return {
       'event.name': 'subagent_completed',
@@ -100,18 +101,4 @@ function attributesOf(event: SampleEvent, requestId: string): Attributes {
     cost_usd: event.costUsd,
     duration_ms: event.durationMs,
   };
-}
-
-const nanosAt = (ms: number): string => `${Math.round(ms)}000000`;
-
-function keyValues(attributes: Attributes): object[] {
-  return Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : { key, value: anyValue(value) },
-  );
-}
-
-function anyValue(value: string | number | boolean): object {
-  if (typeof value === 'number')
-    return Number.isInteger(value) ? { intValue: value } : { doubleValue: value };
-  return typeof value === 'string' ? { stringValue: value } : { boolValue: value };
 }

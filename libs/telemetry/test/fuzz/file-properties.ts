@@ -27,7 +27,7 @@ const anyMessages = fc
 
 /** One message at a time, with none of the file reader. The other properties hold that reader against the library. */
 const recordsOf = (messages: object[]): UsageRecord[] =>
-  withoutRuns(messages.flatMap((message) => readExport(json(message), 'json', NOW_MS).records));
+  withoutRuns(messages.flatMap((message) => readExport(json(message), 'json', { nowMs: NOW_MS }).records));
 
 /** Where a run of sequence numbers ends depends on how a message is split. */
 const withoutRuns = (records: UsageRecord[]): UsageRecord[] =>
@@ -44,7 +44,7 @@ async function read(
   const records: UsageRecord[] = [];
   let report: FileReport | undefined;
   try {
-    for await (const batch of readExportFile(chunks(), NOW_MS)) {
+    for await (const batch of readExportFile(chunks(), { nowMs: NOW_MS })) {
       records.push(...withoutRuns(batch.records));
       report = batch.report;
     }

@@ -18,6 +18,8 @@ const ALLOWED = new AllowList(LISTED_NAMES);
 export function itemsWalked(walk: (allowed: AllowList, visitor: ExportVisitor) => void): Items {
   const items: Items = { logs: [], metrics: [], traces: [], malformed: 0 };
   walk(ALLOWED, {
+    tagNames: [],
+    resource: () => undefined,
     wantsMetric: (name) => name === COST_METRIC,
     logEvent(event) {
       const { timeNanos, observedNanos } = event;

@@ -29,7 +29,7 @@ function assertReadAs(decoded: object, signal: Signal, body: Buffer, encoding: E
 
 function assertReadOrRefused(body: Buffer, encoding: Encoding): void {
   try {
-    readExport(body, encoding, NOW_MS);
+    readExport(body, encoding, { nowMs: NOW_MS });
   } catch (error) {
     if (!(error instanceof UnreadableExport)) throw error;
   }

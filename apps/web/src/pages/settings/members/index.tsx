@@ -23,6 +23,7 @@ const KNOWN_BY: Record<Schema<'MemberKind'>, string> = {
   ACCOUNT: 'Account id',
   INSTALLATION: 'One installation',
   KEY: 'The ingest key alone',
+  WORKLOAD: 'Workload',
 };
 
 export function Members(): ReactNode {

@@ -1,0 +1,96 @@
+import { createReadStream } from 'node:fs';
+import { PriceBook } from '@tokentab/pricing';
+import {
+  readTranscript,
+  type SessionTotal,
+  type TranscribedRequest,
+  type Transcript,
+} from '@tokentab/telemetry';
+import { findFiles, type FoundFile } from '../upload/find-files';
+import type { Progress } from '../upload/terminal';
+import { countOf, megabytes, printable } from '../wording';
+
+export interface PricedRequest extends TranscribedRequest {
+  modelId: string;
+  /** Null where the model has no price. */
+  listNanos: number | null;
+}
+
+export type Usage = PricedRequest | SessionTotal;
+
+const CHUNK_BYTES = 256 * 1024;
+
+/** The transcripts in a folder, read one after another. */
+export class Transcripts {
+  /** By cause: how many, and the first file that had one. */
+  private readonly skipped = new Map<string, { count: number; unit: string; path: string }>();
+  private readonly prices = new PriceBook();
+  /** The session that had each request first. */
+  private readonly sessions = new Map<string, string>();
+
+  private constructor(readonly files: FoundFile[]) {}
+
+  static async in(folder: string): Promise<Transcripts> {
+    const files = (await findFiles([folder])).filter(
+      ({ path, inFolder }) => !inFolder || /\.jsonl$/i.test(path),
+    );
+    if (files.length === 0)
+      throw new Error(`There are no transcripts in ${printable(folder)}: no file there ends in .jsonl.`);
+    // A resumed session repeats the lines of an older one, whose requests they stay.
+    return new Transcripts(files.sort((a, b) => (a.changedAtMs ?? 0) - (b.changedAtMs ?? 0)));
+  }
+
+  /** Each request once, and each session's total. */
+  async *usage(progress: Progress): AsyncGenerator<Usage[]> {
+    const whole = megabytes(this.files.reduce((sum, { size = 0 }) => sum + size, 0));
+    let readBytes = 0;
+    for (const [index, { path }] of this.files.entries()) {
+      async function* chunks(count: number): AsyncGenerator<Buffer> {
+        for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
+          readBytes += chunk.length;
+          progress.show(`[${index + 1}/${count}] ${megabytes(readBytes)} of ${whole} MB`);
+          yield chunk;
+        }
+      }
+      const transcript = await readTranscript(chunks(this.files.length), Date.now()).catch(
+        ({ code, message }: NodeJS.ErrnoException) =>
+          this.skip(`it can't be read (${code ?? message})`, 1, 'file', path),
+      );
+      if (!transcript) continue;
+      for (const [cause, count] of transcript.skipped) this.skip(cause, count, 'line', path);
+      yield this.newIn(transcript);
+    }
+  }
+
+  describeSkipped(): string[] {
+    return [...this.skipped].map(
+      ([cause, { count, unit, path }]) =>
+        `Skipped ${countOf(count, unit)}: ${cause}. The first is ${unit === 'line' ? 'in ' : ''}${printable(path)}`,
+    );
+  }
+
+  private newIn({ requests, total }: Transcript): Usage[] {
+    const fresh: Usage[] = [];
+    let inheritedNanos = 0;
+    for (const request of requests.map((each) => this.priced(each))) {
+      const first = this.sessions.get(request.id);
+      if (first === undefined) {
+        this.sessions.set(request.id, request.sessionId);
+        fresh.push(request);
+      }
+      if ((first ?? request.sessionId) !== total?.sessionId) inheritedNanos += request.listNanos ?? 0;
+    }
+    // What another session has counted must not show as this one's hidden cost.
+    return total ? [...fresh, { ...total, costNanos: Math.max(0, total.costNanos - inheritedNanos) }] : fresh;
+  }
+
+  private priced(request: TranscribedRequest): PricedRequest {
+    const { modelId, costNanos, rates } = this.prices.price({ ...request, reportedNanos: null });
+    return { ...request, modelId, listNanos: rates && Number(costNanos) };
+  }
+
+  private skip(cause: string, count: number, unit: string, path: string): undefined {
+    const before = this.skipped.get(cause) ?? { count: 0, unit, path };
+    this.skipped.set(cause, { ...before, count: before.count + count });
+  }
+}
