@@ -42,7 +42,7 @@ test.each(CAPTURES)(
     const { reportedCost, ...counts } = expected.transcripts.total;
     expect([first.code, first.stdout]).toEqual([
       0,
-      expect.stringContaining(`${counts.requests + 1} new, and 0 that`),
+      expect.stringContaining(`${counts.requests} new, and 0 that`),
     ]);
 
     const imported = await before.spend(EVERYTHING, CAPTURE_DAYS);
@@ -99,7 +99,7 @@ test('it counts up to the first telemetry, never adds the total to the metric, a
   expect(first.stdout).toContain('Sent 3 requests and the totals of 1 session, as dev-01@example.com.');
   expect(first.stdout).toContain('Skipped 1 line: it is cut short, or not JSON.');
   await before.send(...live);
-  expect((await laptop.run('import', ...to(before))).stdout).toContain('0 new, and 4 that');
+  expect((await laptop.run('import', ...to(before))).stdout).toContain('0 new, and 3 that');
 
   for (const org of [before, after]) {
     expect(await org.costs('SOURCE')).toEqual({ transcript: '3.00', repl_main_thread: '4.00' });

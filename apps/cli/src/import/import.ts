@@ -56,24 +56,20 @@ async function send(usage: AsyncIterable<Usage[]>, options: Options, progress: P
   const name = sender.email ?? sender.enduserId;
   return [
     `Sent ${countOf(sent.requests, 'request')} and the totals of ${countOf(sent.totals, 'session')}, ${name ? `as ${printable(name)}` : 'with no name'}.`,
-    ...outcomeOf(upload),
+    ...outcomeOf(upload, sent.requests),
   ];
 }
 
-function outcomeOf({
-  taken,
-  new: fresh,
-  rejected,
-  problems,
-  failedBatches,
-  stoppedBecause,
-}: Upload): string[] {
+function outcomeOf(
+  { new: fresh, rejected, problems, failedBatches, stoppedBecause }: Upload,
+  requests: number,
+): string[] {
   const causes = [...new Set(problems.map(({ cause }) => printable(cause)))];
   let state = 'They are stored, and will reach the reports.';
   if (failedBatches > 0)
     state = 'Some are stored but could not be counted. An admin can see why in Data health.';
   else if (fresh !== null)
-    state = `In the reports: ${thousands(fresh)} new, and ${thousands(taken - fresh)} that telemetry or an earlier import had.`;
+    state = `In the reports: ${thousands(fresh)} new${rejected > 0 ? '' : `, and ${thousands(requests - fresh)} that telemetry or an earlier import had`}.`;
   return [
     state,
     ...(rejected > 0 ? [`The service rejected ${thousands(rejected)}. ${causes.join(' ')}`] : []),

@@ -34,6 +34,10 @@ export async function checkName({ fixed, helper }: Naming): Promise<Diagnosis> {
   } catch {
     const remedy =
       'It needs a POSIX shell. On Windows, run "tokentab setup" with --no-name, and use a personal key.';
-    return { level: 'warning', what: 'otelHeadersHelper fails, or prints no JSON.', remedy };
+    return {
+      level: 'fault',
+      what: 'otelHeadersHelper fails or prints no JSON, and then nothing is exported.',
+      remedy,
+    };
   }
 }

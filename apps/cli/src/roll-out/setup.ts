@@ -51,6 +51,8 @@ function printSettings(client: ClientSettings, destination: Destination, { manag
       },
     );
     console.error(`Merge this into ${client.managedFiles.main} on each machine, in:\n${places.join('\n')}\n`);
+    if (client.id === CLAUDE_CODE && destination.nameCommand !== null)
+      console.error('It names each person with a POSIX shell. For Windows, print it again with --no-name.\n');
     if (isLoopback(destination.endpoint))
       console.error(
         `Other machines can't reach ${destination.endpoint}. Give the public address with --url.\n`,
@@ -68,10 +70,13 @@ function checkedEndpoint(url: string): string {
   return (origin + pathname).replace(/\/+$/, '');
 }
 
-function nameCommandFor(agent: string, { name, nameCommand }: SetupOptions): Destination['nameCommand'] {
+function nameCommandFor(
+  agent: string,
+  { name, nameCommand, managed }: SetupOptions,
+): Destination['nameCommand'] {
   if (nameCommand === undefined) {
     // The helper is for a POSIX shell, which a Windows machine may not run it in.
-    return name && process.platform !== 'win32' ? undefined : null;
+    return name && (managed || process.platform !== 'win32') ? undefined : null;
   }
   if (agent !== CLAUDE_CODE)
     throw new Error('Only Claude Code can run --name-command. Give the others personal keys.');

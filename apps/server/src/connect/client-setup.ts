@@ -1,9 +1,17 @@
 import { CLAUDE_CODE_SETTINGS, setupCommandLine } from '@tokentab/telemetry';
 
 /** Two ways to make Claude Code send its telemetry to this address. */
-export function clientSetup(endpoint: string, ingestKey: string): { settingsJson: string; command: string } {
+export function clientSetup(
+  endpoint: string,
+  ingestKey: string,
+  nameCommand?: null,
+): { settingsJson: string; command: string } {
   return {
-    settingsJson: JSON.stringify(CLAUDE_CODE_SETTINGS.configure({}, { endpoint, ingestKey }), null, 2),
+    settingsJson: JSON.stringify(
+      CLAUDE_CODE_SETTINGS.configure({}, { endpoint, ingestKey, nameCommand }),
+      null,
+      2,
+    ),
     command: setupCommandLine(undefined, endpoint, ingestKey),
   };
 }

@@ -39,10 +39,17 @@ export class ConnectResolver {
   clientSettings(
     @Arg('ingestKey', () => String, "An ingest key's secret, or a placeholder for one. It is not looked up.")
     ingestKey: string,
+    @Arg(
+      'named',
+      () => Boolean,
+      "Whether they send git's email. That needs a POSIX shell, so not on Windows.",
+      true,
+    )
+    named: boolean,
   ): ClientSetupType {
     // It goes into a command and a header as it is.
     if (!/^[\w-]{1,200}$/.test(ingestKey))
       throw new Refusal('BAD_USER_INPUT', 'ingestKey can hold only letters, digits, "_" and "-".');
-    return clientSetup(this.address.url, ingestKey);
+    return clientSetup(this.address.url, ingestKey, named ? undefined : null);
   }
 }

@@ -25,3 +25,7 @@ export interface Placed<R extends UsageRecord = UsageRecord> {
 export const atMsOf = ({ atMicros }: { atMicros: number }): number => Math.floor(atMicros / 1000);
 export const timestampOf = (record: { atMicros: number }): string => new Date(atMsOf(record)).toISOString();
 export const epochDayOf = (record: { atMicros: number }): number => Math.floor(atMsOf(record) / DAY_MS);
+
+/** All that is left of a duplicate export, or of the import of a session that telemetry has. */
+export const mayOutlastUsage = (record: UsageRecord): boolean =>
+  record.type === 'sequenceRun' || (record.type === 'costPoint' && record.imported === true);

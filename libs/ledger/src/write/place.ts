@@ -1,7 +1,7 @@
 import { type Claim, identitiesById, type Identity, NONE, provideIdentities } from '@tokentab/orgs';
 import { arrayOf, internRows, jsonRows, sql, type Tenant } from '@tokentab/platform';
-import type { Sender, UsageRecord } from '@tokentab/telemetry';
-import type { Arrival, InSession, Placed } from './arrival';
+import type { Sender } from '@tokentab/telemetry';
+import { type Arrival, type InSession, mayOutlastUsage, type Placed } from './arrival';
 
 const NO_SESSION = { id: NONE, importedUntilMs: null };
 
@@ -54,10 +54,6 @@ export async function place(tenant: Tenant, arrivals: InSession[]): Promise<Plac
   for (const [index, row] of open.entries()) row.identity = identities[index];
   return rows;
 }
-
-/** All that is left of a duplicate export, or of the import of a session that telemetry has. */
-const mayOutlastUsage = (record: UsageRecord): boolean =>
-  record.type === 'sequenceRun' || (record.type === 'costPoint' && record.imported === true);
 
 /** Gives one object for each sender and key, so that thousands of records make few look-ups. */
 function claimFinder(): (arrival: Arrival) => Claim | undefined {
