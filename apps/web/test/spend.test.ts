@@ -71,11 +71,11 @@ test('an address that names what is hidden, or nothing, says so in plain words',
 test('every team can be found, "(none)" can be filtered on, and a search narrows the CSV', async () => {
   const many = Array.from({ length: 60 }, (_, n) => spending(100 - n, inTeam(n + 1, `Team ${n + 1}`)));
   const { admin, page } = await adminAt('/', ...many, spending(500, dev(61)));
-  const teams = admin.card('Teams');
+  const teams = admin.card('Teams and keys');
   await teams.getByRole('button', { name: 'Show more' }).click();
   await teams.getByRole('searchbox').fill('team 60');
   await expect
-    .poll(async () => (await admin.rows('Teams')).map(([name, cost]) => [name, cost]))
+    .poll(async () => (await admin.rows('Teams and keys')).map(([name, cost]) => [name, cost]))
     .toEqual([['Team 60', '$41.00']]);
   await teams.getByRole('searchbox').fill('');
   await teams.getByRole('button', { name: '(none)' }).click();

@@ -10,7 +10,7 @@ interface Common {
   /** Its parameter in the dashboard's address, where that is not the CLI's flag. */
   param?: string;
   /** The dashboard's ranked list that has a tab for it, and the tab's title. */
-  tab?: [list: 'tools' | 'work' | 'access', title: string];
+  tab?: [list: 'groups' | 'tools' | 'work', title: string];
   /** For the schema: its key in a breakdown, its list in a filter, and its field of a request. */
   describe: { key: string; filter?: string; request?: string };
 }

@@ -33,6 +33,7 @@ export const DECLARED = [
     list: 'teamIds',
     takes: 'id',
     column: 'team_id',
+    tab: ['groups', 'Teams'],
     describe: { key: "The key is the team's id." },
   },
   {
@@ -100,6 +101,7 @@ export const DECLARED = [
     list: 'costCenterIds',
     takes: 'id',
     column: 'cost_center_id',
+    tab: ['groups', 'Cost centres'],
     describe: { key: "The key is the cost centre's id." },
   },
   {
@@ -157,7 +159,7 @@ export const DECLARED = [
     takes: 'text',
     field: 'provider',
     attribute: { 'claude-code': 'anthropic.provider' },
-    tab: ['access', 'Providers'],
+    tab: ['tools', 'Providers'],
     describe: {
       key: 'The key is who served the model, as the client said: firstParty, bedrock, vertex and so on.',
       request: 'Who served the model.',
@@ -170,7 +172,7 @@ export const DECLARED = [
     takes: 'id',
     column: 'key_id',
     flag: 'ingest-key',
-    tab: ['access', 'Keys'],
+    tab: ['groups', 'Keys'],
     describe: { key: 'The key is the id of the key that the request came under.' },
   },
   {

@@ -5,6 +5,7 @@ import {
   type Dimension,
   DIMENSIONS,
   type SpendFilter,
+  useDimensionWords,
   useFilter,
   useFilterNames,
   useRange,
@@ -59,12 +60,12 @@ export function NothingHere({ filter, warnings }: { filter: SpendFilter; warning
 
 export function NoSuchValue({ dimension }: { dimension: Dimension }): ReactNode {
   const { isOverseer, seesPeople } = useViewer();
-  const noun = DIMENSIONS[dimension].name.toLowerCase();
+  const { one, anyOne } = useDimensionWords().wordsFor(dimension);
   const mayBeHidden = DIMENSIONS[dimension].takes === 'id' && !(isOverseer && seesPeople);
   return (
     <Card>
-      <Empty title={mayBeHidden ? 'Not open to you' : `No such ${noun}`} action={<Widen />}>
-        This address is filtered to a {noun}{' '}
+      <Empty title={mayBeHidden ? 'Not open to you' : `No such ${one}`} action={<Widen />}>
+        This address is filtered to {anyOne}{' '}
         {mayBeHidden ? "whose figures you can't see" : "that doesn't exist"}.
       </Empty>
     </Card>

@@ -4,11 +4,11 @@ import { categoryColor, count, DEFINITIONS, money, percent } from '../format';
 import {
   decidesCategory,
   type Dimension,
-  DIMENSIONS,
   NO_VALUE,
   type SpendFilter,
   tabsOf,
   useChoice,
+  useDimensionWords,
   useFilter,
   useParam,
   useRowsShown,
@@ -49,7 +49,8 @@ export function TopList({ title, param, choices, filter }: TopListProps): ReactN
   const [longList, setLongList] = useParam('more');
   const isLong = longList === param;
   const top = isLong ? ALL : FEW;
-  const [searchBox, matches] = useSearchBox(`Find a ${DIMENSIONS[by].name.toLowerCase()}`);
+  const words = useDimensionWords().wordsFor(by);
+  const [searchBox, matches] = useSearchBox(`Find ${words.anyOne}`);
   const [shown, setShown] = useRowsShown(title, MANY);
   const query = useApi(TOP, { filter, by, top });
   const hasShare = hasShares && !decidesCategory(by);
@@ -103,7 +104,7 @@ export function TopList({ title, param, choices, filter }: TopListProps): ReactN
             <>
               <RankedList
                 headings={[
-                  DIMENSIONS[by].name,
+                  words.title,
                   <Term means={DEFINITIONS.cost}>Cost</Term>,
                   <Term means={DEFINITIONS.cash}>Cash</Term>,
                   ...(hasShare ? [<Term means={DEFINITIONS.narration}>Narration</Term>] : []),
@@ -142,6 +143,12 @@ export function TopList({ title, param, choices, filter }: TopListProps): ReactN
 
 export function TopModels({ filter }: { filter: SpendFilter }): ReactNode {
   return <TopList title="Models and clients" param="tools" choices={tabsOf('tools')} filter={filter} />;
+}
+
+export function TopTags({ filter }: { filter: SpendFilter }): ReactNode {
+  const { tagTabs } = useDimensionWords();
+  if (Object.keys(tagTabs).length === 0) return null;
+  return <TopList title="Tags" param="tags" choices={tagTabs} filter={filter} />;
 }
 
 export function TopWork({ filter }: { filter: SpendFilter }): ReactNode {

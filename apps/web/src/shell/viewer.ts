@@ -6,6 +6,7 @@ export const VIEWER = graphql(`
     me { role seesPeople member { id label } team { id name } otherOrgs { id name } }
     org {
       id name timeZone today privacyMode minGroupSize isDemo hasRequests
+      tags { attribute dimension }
       freshness { revision recalculating secondsLeftToday }
     }
   }

@@ -1,6 +1,7 @@
 import { type Dimension, flagOf, keyedBy, NO_VALUE, startingWith } from '@tokentab/dimensions';
 import { useSearchParams } from 'wouter';
 import type { Schema } from '../api';
+import { useDimensionWords } from './dimension-words';
 import { changedParams } from './params';
 import { RANGE_PARAMS, useRange } from './range';
 
@@ -10,20 +11,19 @@ export { type Dimension, NO_VALUE };
 /** In the order of the chips and the tabs. A dimension that is not named here comes last. */
 // prettier-ignore
 const SHOWN = startingWith([
-  'MEMBER', 'TEAM', 'COST_CENTER', 'MODEL', 'CATEGORY', 'SOURCE', 'BILLING_MODE', 'CODING_AGENT', 'CLIENT_VERSION',
-  'REPOSITORY', 'SUBAGENT_TYPE',
+  'MEMBER', 'TEAM', 'COST_CENTER', 'MODEL', 'PROVIDER', 'EFFORT', 'CATEGORY', 'SOURCE', 'BILLING_MODE', 'CODING_AGENT',
+  'CLIENT_VERSION', 'REPOSITORY', 'SUBAGENT_TYPE',
 ]);
 
-/** Each dimension's title, its parameter in the address and its list in the API's filter. */
-export const DIMENSIONS = keyedBy('name', SHOWN, ({ name, noun: [noun], param, list, takes }) => ({
-  name: noun.charAt(0).toUpperCase() + noun.slice(1),
+/** Each dimension's parameter in the address and its list in the API's filter. */
+export const DIMENSIONS = keyedBy('name', SHOWN, ({ name, param, list, takes }) => ({
   param: param ?? flagOf(name),
   list: list satisfies keyof SpendFilter,
   takes,
 }));
 
 /** The titles of a ranked list's tabs. */
-export const tabsOf = (list: 'tools' | 'work'): Partial<Record<Dimension, string>> =>
+export const tabsOf = (list: 'groups' | 'tools' | 'work'): Partial<Record<Dimension, string>> =>
   Object.fromEntries(SHOWN.flatMap(({ name, tab }) => (tab?.[0] === list ? [[name, tab[1]]] : [])));
 
 const SHARED_PARAMS = [...RANGE_PARAMS, ...Object.values(DIMENSIONS).map(({ param }) => param)];
@@ -47,9 +47,10 @@ export interface FilterState {
 export function useFilter(): FilterState {
   const { range } = useRange();
   const [params, setParams] = useSearchParams();
+  const { isInUse } = useDimensionWords();
   const active = (Object.keys(DIMENSIONS) as Dimension[]).flatMap((dimension) => {
     const key = params.get(DIMENSIONS[dimension].param);
-    return key ? [{ dimension, key }] : [];
+    return key && isInUse(dimension) ? [{ dimension, key }] : [];
   });
   const change = (changes: [Dimension, string | null][]): void =>
     setParams((old) =>

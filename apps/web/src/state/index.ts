@@ -1,4 +1,5 @@
 export { useViewer, type Viewer } from '../shell/viewer';
+export * from './dimension-words';
 export * from './filter-names';
 export * from './filters';
 export * from './paging';

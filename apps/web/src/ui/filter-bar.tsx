@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { BILLING_NAMES, CATEGORY_NAMES } from '../format';
-import { type Dimension, DIMENSIONS, useFilter, useFilterNames } from '../state';
+import { type Dimension, useDimensionWords, useFilter, useFilterNames } from '../state';
 import { Button } from './button';
 import { Icon } from './icon';
 
@@ -17,6 +17,7 @@ export function rowName(dimension: Dimension, key: string | null, label: string)
 export function FilterBar(): ReactNode {
   const { active, setFilter, clearFilters } = useFilter();
   const names = useFilterNames();
+  const { wordsFor } = useDimensionWords();
   const nameOf = (dimension: Dimension, key: string): string => {
     if (!names.has(dimension)) return rowName(dimension, key, key);
     return names.get(dimension) === null ? 'Not known to you' : (names.get(dimension) ?? '…');
@@ -27,7 +28,7 @@ export function FilterBar(): ReactNode {
       {active.map(({ dimension, key }) => (
         <button key={dimension + key} className="chip" onClick={() => setFilter(dimension, null)}>
           <span className="unseen">Remove the filter</span>
-          <span className="muted">{DIMENSIONS[dimension].name}</span>
+          <span className="muted">{wordsFor(dimension).title}</span>
           <strong className="clip">{nameOf(dimension, key)}</strong>
           <Icon name="close" />
         </button>

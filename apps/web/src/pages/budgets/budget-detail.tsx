@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { graphql, useApi } from '../../api';
 import { addDays, count, dayRange, isDay, money } from '../../format';
-import { useParam, useViewer } from '../../state';
+import { useDimensionWords, useParam, useViewer } from '../../state';
 import { Button, Card, Empty, Loaded, Meter, Table } from '../../ui';
 import { alertsOf, type Budget, describe, isOnEach } from './budget';
 import { BudgetControls } from './budget-controls';
@@ -25,6 +25,7 @@ const STATUS = graphql(
 
 export function BudgetDetail({ budget }: { budget: Budget }): ReactNode {
   const { isAdmin, org } = useViewer();
+  const words = useDimensionWords();
   const [day, setDay] = useParam('day');
   const [subject, setSubject] = useParam('of');
   // Asked for by id, since an alert can be about someone who is not among the nearest to the limit.
@@ -32,7 +33,11 @@ export function BudgetDetail({ budget }: { budget: Budget }): ReactNode {
   const only = isNarrowed && (budget.scope === 'EACH_TEAM' ? { teamId: subject } : { memberId: subject });
   const query = useApi(STATUS, { id: budget.id, day: isDay(day) ? day : null, isNarrowed, ...only });
   return (
-    <Card title={budget.name} lead={describe(budget)} actions={isAdmin && <BudgetControls budget={budget} />}>
+    <Card
+      title={budget.name}
+      lead={describe(budget, words)}
+      actions={isAdmin && <BudgetControls budget={budget} />}
+    >
       <FaultNotices {...budget} />
       <Loaded query={query} height={380}>
         {({

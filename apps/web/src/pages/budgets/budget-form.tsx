@@ -4,6 +4,7 @@ import { useLocation } from 'wouter';
 import { changesTo, Failure, graphql, mutate, reloadAll, type Schema } from '../../api';
 import { PERIOD_NAMES } from '../../format';
 import { MemberPicker, NameField } from '../../parts/pickers';
+import { useDimensionWords } from '../../state';
 import { Button, type Fields, FormButton, MoneyField, SelectField, TextField } from '../../ui';
 import { type Budget, MEASURES } from './budget';
 import { DestinationFields, ScopeFields } from './shared-fields';
@@ -88,24 +89,26 @@ function FilterFields({ given }: { given: Budget['filter'] }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const namesOf = (name: Dimension): string | undefined =>
     given.find(({ dimension }) => dimension === name)?.names.join(', ');
-  const shown = TEXT_DIMENSIONS.filter(({ name }) => showsAll || USUAL.includes(name) || namesOf(name));
+  const { wordsFor, isInUse } = useDimensionWords();
+  const offered = TEXT_DIMENSIONS.filter(({ name }) => isInUse(name));
+  const shown = offered.filter(({ name }) => showsAll || USUAL.includes(name) || namesOf(name));
   return (
     <>
       <div className="field-row">
-        {shown.map(({ name, list, noun }) => (
+        {shown.map(({ name, list }) => (
           <NameField
             key={name}
             of={name}
             multiple
             hint={name === 'MODEL' ? 'A pattern such as claude-opus-* takes several.' : undefined}
             name={list}
-            label={`Only these ${noun[1]}`}
+            label={`Only these ${wordsFor(name).several}`}
             placeholder="All"
             defaultValue={namesOf(name)}
           />
         ))}
       </div>
-      {shown.length < TEXT_DIMENSIONS.length && (
+      {shown.length < offered.length && (
         <div>
           <Button icon="plus" onClick={() => setShowsAll(true)}>
             Narrow further

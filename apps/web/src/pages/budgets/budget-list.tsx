@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useApi } from '../../api';
 import { count, money, NO_FIGURE } from '../../format';
-import { useParam, useViewer } from '../../state';
+import { useDimensionWords, useParam, useViewer } from '../../state';
 import { Badge, Card, Empty, Loaded, Meter, Notice, Table } from '../../ui';
 import { type Budget, BUDGETS, describe, isOnEach } from './budget';
 import { BudgetDetail } from './budget-detail';
@@ -44,6 +44,7 @@ export function BudgetList(): ReactNode {
 }
 
 function BudgetTable({ budgets, chosen }: { budgets: Budget[]; chosen: Budget | undefined }): ReactNode {
+  const words = useDimensionWords();
   return (
     <Table
       label="Budgets"
@@ -64,7 +65,7 @@ function BudgetTable({ budgets, chosen }: { budgets: Budget[]; chosen: Budget | 
               </Link>{' '}
               {budget.paused && <Badge>paused</Badge>}
               <FaultBadge {...budget} />
-              <span className="note">{describe(budget)}</span>
+              <span className="note">{describe(budget, words)}</span>
             </>
           ),
         },

@@ -1,4 +1,5 @@
 import { graphql, type ResultOf, type Schema } from '../../api';
+import type { Dimension, DimensionWords } from '../../state';
 
 export const BUDGETS = graphql(`
   query Budgets {
@@ -31,13 +32,21 @@ export const SCOPES: Record<Schema<'BudgetScope'>, string> = {
 
 export const isOnEach = ({ scope }: Budget): boolean => scope === 'EACH_MEMBER' || scope === 'EACH_TEAM';
 
-/** "Cash · Each member · by the week" */
-export function describe({ measure, scope, subjectLabel, period, filter }: Budget): string {
+/** Their names say what they are, as "high" or "apollo" does not. */
+const SELF_EVIDENT: Dimension[] = ['MODEL', 'REPOSITORY'];
+
+/** "Cash · Each member · by the week · project: apollo" */
+export function describe(
+  { measure, scope, subjectLabel, period, filter }: Budget,
+  { wordsFor }: DimensionWords,
+): string {
   return [
     MEASURES[measure],
     subjectLabel ?? SCOPES[scope],
     `by the ${period.toLowerCase()}`,
-    ...filter.flatMap(({ names }) => names),
+    ...filter.flatMap(({ dimension, names }) =>
+      SELF_EVIDENT.includes(dimension) ? names : `${wordsFor(dimension).title}: ${names.join(', ')}`,
+    ),
   ].join(' · ');
 }
 

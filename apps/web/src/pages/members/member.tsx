@@ -8,7 +8,7 @@ import { SessionList } from '../../parts/session-list';
 import { SpendFigures } from '../../parts/spend-figures';
 import { SpendPage } from '../../parts/spend-page';
 import { SpendTrend } from '../../parts/spend-trend';
-import { TopModels, TopWork } from '../../parts/top-list';
+import { TopModels, TopTags, TopWork } from '../../parts/top-list';
 import { useFilter, useViewer, wayBackTo } from '../../state';
 import { Card, Empty, Loaded, Page } from '../../ui';
 import { OwnData } from './own-data';
@@ -67,6 +67,7 @@ function MemberSpend({ id, label, isOwn }: { id: string; label: string; isOwn: b
       <div className="pair">
         <TopModels filter={filter} />
         <TopWork filter={filter} />
+        <TopTags filter={filter} />
       </div>
       <Card
         title="Costliest sessions"

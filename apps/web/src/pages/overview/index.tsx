@@ -5,8 +5,8 @@ import { BudgetSummary } from '../../parts/budget-summary';
 import { SpendFigures } from '../../parts/spend-figures';
 import { SpendPage } from '../../parts/spend-page';
 import { SpendTrend } from '../../parts/spend-trend';
-import { TopList, TopModels, TopWork } from '../../parts/top-list';
-import { useFilter, useRange, useViewer } from '../../state';
+import { TopList, TopModels, TopTags, TopWork } from '../../parts/top-list';
+import { tabsOf, useFilter, useRange, useViewer } from '../../state';
 import { Card, DownloadLink } from '../../ui';
 import { Movement } from './movement';
 
@@ -32,15 +32,11 @@ export default function Overview(): ReactNode {
           <TopList title="Members" param="people" choices={{ MEMBER: 'Members' }} filter={filter} />
         )}
         {isOverseer && (
-          <TopList
-            title="Teams"
-            param="groups"
-            choices={{ TEAM: 'Teams', COST_CENTER: 'Cost centres' }}
-            filter={filter}
-          />
+          <TopList title="Teams and keys" param="groups" choices={tabsOf('groups')} filter={filter} />
         )}
         <TopModels filter={filter} />
         <TopWork filter={filter} />
+        <TopTags filter={filter} />
         <Movement filter={filter} />
         <BudgetSummary />
       </div>

@@ -3,10 +3,10 @@ import { graphql, useApi } from '../../api';
 import { money, periodName, signedMoney } from '../../format';
 import {
   type Dimension,
-  DIMENSIONS,
   NO_VALUE,
   type SpendFilter,
   useChoice,
+  useDimensionWords,
   useFilter,
   useRange,
   useViewer,
@@ -26,11 +26,13 @@ const MOVEMENT = graphql(`
 export function Movement({ filter }: { filter: SpendFilter }): ReactNode {
   const { seesOthers, isOverseer } = useViewer();
   const { setFilter } = useFilter();
+  const { wordsFor, tagTabs } = useDimensionWords();
   const choices = {
     ...(seesOthers && { MEMBER: 'Members' }),
     ...(isOverseer && { TEAM: 'Teams' }),
     CATEGORY: 'Categories',
     MODEL: 'Models',
+    ...tagTabs,
   };
   const [by, setBy] = useChoice<Dimension>('change', choices);
   const { before: against } = useRange();
@@ -59,7 +61,7 @@ export function Movement({ filter }: { filter: SpendFilter }): ReactNode {
           return (
             <RankedList
               headings={[
-                DIMENSIONS[by].name,
+                wordsFor(by).title,
                 <Term means="Cost at token prices on these days, less that of the period before. The largest change comes first, up or down.">
                   Change
                 </Term>,

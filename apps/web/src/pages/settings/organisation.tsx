@@ -5,6 +5,7 @@ import { graphql, mutate, type Schema, useApi } from '../../api';
 import { BillingField } from '../../parts/billing-field';
 import { useViewer } from '../../state';
 import { Card, type Fields, Form, FormButton, Loaded, SelectField, TextField } from '../../ui';
+import { Tags } from './tags';
 
 const ORG = graphql(`
   query OrgSettings { org { name timeZone defaultBillingMode } }
@@ -61,6 +62,7 @@ export function Organisation(): ReactNode {
           )}
         </Loaded>
       </Card>
+      <Tags />
       <Card
         title="Delete the organisation"
         lead="All of its requests, members, keys, budgets and statements go, for good."
