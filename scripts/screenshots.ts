@@ -42,6 +42,13 @@ async function everyPage(visitor: Visitor, into: string): Promise<void> {
       await visitor.settled();
       await shoot('dialog');
     }
+    if (name === 'settings-members') {
+      await page.getByRole('button', { name: /^Select all/ }).click();
+      await shoot('selection');
+      await page.getByRole('button', { name: 'Merge into one' }).click();
+      await visitor.settled();
+      await shoot('merge');
+    }
     if (name !== 'members' && name !== 'sessions') continue;
     await visitor.openFirstRow();
     await shoot(name.slice(0, -1));

@@ -38,6 +38,7 @@ export function NewKey(): ReactNode {
       ...editable(fields),
       role: fields.text('role') as Schema<'Role'>,
       memberEmail: fields.optional('memberEmail'),
+      workload: fields.optional('workload'),
       teamId: fields.optional('teamId'),
     };
     return (await mutate(CREATE, { input })).createKey.secret;
@@ -58,6 +59,11 @@ export function NewKey(): ReactNode {
                   type="email"
                   label="Owner's email"
                   hint="It makes the key personal: all that it sends is theirs."
+                />
+                <TextField
+                  name="workload"
+                  label="Or a workload's name"
+                  hint="Such as CI. All that it sends belongs to one member of that name, which is not a person."
                 />
                 <BillingField {...BILLING} />
               </>

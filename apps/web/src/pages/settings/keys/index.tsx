@@ -49,7 +49,7 @@ export function Keys(): ReactNode {
                 name: 'Role',
                 cell: (key) => (
                   <>
-                    {words(key.role)}
+                    {words(key.role)} {key.workload && <Badge>workload</Badge>}
                     <span className="note clip">{ownerOf(key)}</span>
                   </>
                 ),

@@ -4,7 +4,8 @@ export const KEYS = graphql(`
   query Keys {
     me { keyId }
     org { keys {
-      id name role hint oldHints defaultBillingMode createdAt overlapEndsAt revokedAt member { label } team { name }
+      id name role hint oldHints defaultBillingMode createdAt overlapEndsAt revokedAt
+      workload member { label } team { name }
     } }
   }
 `);

@@ -9,7 +9,7 @@ import {
   type ResultOf,
   useApi,
 } from '../../../api';
-import { words } from '../../../format';
+import { count, words } from '../../../format';
 import { DialogButton, Facts, Form, Loaded, Notice } from '../../../ui';
 
 const ERASE = graphql(`
@@ -17,7 +17,7 @@ const ERASE = graphql(`
 `);
 const PREVIEW = graphql(`
   query ErasurePreview($id: ID!) {
-    org { erasurePreview(memberId: $id) { members { label } keys { name } leftovers { kind name renamable } } }
+    org { erasurePreview(memberId: $id) { members { label } keys { name } tagValues leftovers { kind name renamable } } }
   }
 `);
 
@@ -52,13 +52,14 @@ function Preview({ query }: { query: Query<ResultOf<typeof PREVIEW>> }): ReactNo
   return (
     <Loaded query={query} height={60}>
       {({ org }) => {
-        const { members, keys, leftovers } = org.erasurePreview;
+        const { members, keys, tagValues, leftovers } = org.erasurePreview;
         return (
           <>
             <Facts
               facts={[
                 ['Erased together', members.map(({ label }) => label).join(', ')],
                 ['Keys that are revoked', keys.map(({ name }) => name).join(', ') || 'None'],
+                ['Tag values that are erased', tagValues > 0 ? count(tagValues) : 'None'],
               ]}
             />
             {leftovers.length > 0 && (

@@ -1,11 +1,15 @@
 import { type ReactNode, useState } from 'react';
-import { graphql, mutate, useApi } from '../../../api';
-import { words } from '../../../format';
+import { Failure, graphql, mutate, useApi } from '../../../api';
+import { count, plural, words } from '../../../format';
 import { MemberPicker } from '../../../parts/pickers';
-import { FormButton, Loaded, Notice } from '../../../ui';
+import { type Fields, FormButton, Loaded, Notice } from '../../../ui';
+import type { Member } from './member';
 
 const MERGE = graphql(`
   mutation MergeMember($id: ID!, $intoId: ID!) { mergeMember(id: $id, intoId: $intoId) { id } }
+`);
+const MERGE_MANY = graphql(`
+  mutation MergeMembers($ids: [ID!]!, $intoId: ID!) { mergeMembers(ids: $ids, intoId: $intoId) { id } }
 `);
 const ROLE = graphql(`
   query RoleAfterMerge($id: ID!, $intoId: ID!) {
@@ -13,7 +17,16 @@ const ROLE = graphql(`
   }
 `);
 
-export function MergeButton({ id, label }: { id: string; label: string }): ReactNode {
+const NAMED_MEMBERS = 5;
+
+interface MergeButtonProps {
+  id: string;
+  label: string;
+  /** The member who is chosen at first. */
+  likelyId?: string | undefined;
+}
+
+export function MergeButton({ id, label, likelyId }: MergeButtonProps): ReactNode {
   return (
     <FormButton
       label="Merge"
@@ -21,22 +34,58 @@ export function MergeButton({ id, label }: { id: string; label: string }): React
       kind="plain"
       onSubmit={(fields) => mutate(MERGE, { id, intoId: fields.text('intoId') })}
     >
-      <MergeFields id={id} />
+      <MergeFields ids={[id]} likelyId={likelyId} />
     </FormButton>
   );
 }
 
-function MergeFields({ id }: { id: string }): ReactNode {
-  const [intoId, setIntoId] = useState('');
+export function MergeManyButton({ members, onMerged }: { members: Member[]; onMerged(): void }): ReactNode {
+  const selected = members.map(({ id }) => id);
+  const merge = async (fields: Fields): Promise<void> => {
+    const intoId = fields.text('intoId');
+    // The one that stays may well be among those selected.
+    const ids = selected.filter((id) => id !== intoId);
+    if (ids.length === 0)
+      throw new Failure('BAD_USER_INPUT', 'Choose another than the selected one.', 'intoId');
+    await mutate(MERGE_MANY, { ids, intoId }).then(onMerged);
+  };
+  const named = members.slice(0, NAMED_MEMBERS).map(({ label }) => label);
+  const people = members.filter(({ group }) => group === 'PERSON').length;
+  return (
+    <FormButton
+      label="Merge into one"
+      title={`Merge ${plural(members.length, 'member')}`}
+      submit="Merge"
+      onSubmit={merge}
+    >
+      <p>
+        {named.join(', ')}
+        {members.length > named.length && ` and ${count(members.length - named.length)} more`}
+      </p>
+      {people > 0 && members.length > 1 && (
+        <Notice tone="warn" title={plural(people, 'of them is a person', 'of them are people')}>
+          After the merge, each of their addresses signs in as the one member, with one role and all of its
+          history.
+        </Notice>
+      )}
+      <MergeFields ids={selected} />
+    </FormButton>
+  );
+}
+
+function MergeFields({ ids, likelyId }: { ids: string[]; likelyId?: string | undefined }): ReactNode {
+  const [intoId, setIntoId] = useState(likelyId ?? '');
+  const [id, ...others] = ids.filter((each) => each !== intoId);
   return (
     <>
       <MemberPicker
         name="intoId"
         label="Count them as"
-        hint="In history too. You can undo it."
+        hint={`In history too. You can undo it${ids.length > 1 ? ', one member at a time' : ''}.`}
+        defaultValue={likelyId}
         onPick={setIntoId}
       />
-      {intoId && <RoleAfterMerge id={id} intoId={intoId} />}
+      {intoId && id && others.length === 0 && <RoleAfterMerge id={id} intoId={intoId} />}
     </>
   );
 }

@@ -1,18 +1,9 @@
-import { type ReactNode, useState } from 'react';
-import { askOnce, confirmPreview, Failure, graphql, mutate, type Schema } from '../../../api';
+import type { ReactNode } from 'react';
+import { Failure, type Schema } from '../../../api';
 import { PLAN_NAMES } from '../../../format';
 import { useViewer } from '../../../state';
-import { DialogButton, type Fields, Form, MoneyField, SelectField, TextField } from '../../../ui';
-import { type Outcome, OUTCOME, Preview } from './preview';
-
-const EDIT = graphql(
-  `
-  mutation EditRoster($row: RosterRowInput!, $dryRun: Boolean!) {
-    editRoster(input: { rows: [$row], dryRun: $dryRun }) { ...Outcome }
-  }
-`,
-  [OUTCOME],
-);
+import { DialogButton, type Fields, MoneyField, SelectField, TextField } from '../../../ui';
+import { PreviewedEdit } from './previewed-edit';
 
 /** As in the CSV, an empty field changes nothing and this word takes a fact away. */
 const NONE = 'none';
@@ -55,34 +46,22 @@ export function RosterForm({ member }: RosterFormProps): ReactNode {
   );
 }
 
-/** Like a file, a row is saved only once its changes have been shown. */
 function RowForm({ member, close }: RosterFormProps & { close(): void }): ReactNode {
-  const [tried, setTried] = useState<{ row: string; outcome: Outcome }>();
-  const submit = async (fields: Fields): Promise<void> => {
+  const rowsFrom = (fields: Fields): Schema<'RosterRowInput'>[] => {
     if (!member && !Object.keys(FACTS).some(fields.optional))
       throw new Failure(
         'BAD_USER_INPUT',
         'Give a team, a cost centre or a plan: they are what the roster holds.',
         'team',
       );
-    const row = {
-      ...factsFrom(fields),
-      ...(member ? { memberId: member.id } : { email: fields.text('email') }),
-    };
-    const { data, warnings } = await askOnce(EDIT, { row, dryRun: true });
-    const outcome = { ...data.editRoster, warnings };
-    setTried({ row: JSON.stringify(row), outcome });
-    if (tried?.row !== JSON.stringify(row)) return;
-    confirmPreview(tried.outcome, outcome);
-    await mutate(EDIT, { row, dryRun: false }).then(close);
+    return [
+      { ...factsFrom(fields), ...(member ? { memberId: member.id } : { email: fields.text('email') }) },
+    ];
   };
   return (
-    <Form submit={tried ? 'Save' : 'Preview'} onSubmit={submit} onCancel={close}>
-      <div className="stack" onChange={() => setTried(undefined)}>
-        <RowFields member={member} />
-      </div>
-      {tried && <Preview {...tried.outcome} />}
-    </Form>
+    <PreviewedEdit rowsFrom={rowsFrom} onSaved={close} onCancel={close}>
+      <RowFields member={member} />
+    </PreviewedEdit>
   );
 }
 
