@@ -1,20 +1,29 @@
 import { type ReactNode, useState } from 'react';
 import { graphql, mutate, useAction, useApi } from '../../api';
 import { longDay } from '../../format';
-import { useViewer } from '../../state';
-import { Button, Card, Copyable, Loaded, Problem } from '../../ui';
+import { useChoice, useViewer } from '../../state';
+import { Button, Card, Copyable, Loaded, Problem, Tabs } from '../../ui';
 
 const SETTINGS = graphql(`
-  query ClientSettings($key: String!) { org { clientSettings(ingestKey: $key) { settingsJson command } } }
+  query ClientSettings($key: String!, $named: Boolean!) {
+    org { clientSettings(ingestKey: $key, named: $named) { settingsJson command } }
+  }
 `);
 const CREATE_KEY = graphql(`
   mutation CreateIngestKey($name: String!) { createKey(input: { name: $name, role: INGEST }) { secret } }
 `);
 
+const [POSIX, WINDOWS] = ['macOS and Linux', 'Windows'];
+/** The visitor's own comes first, since a helper that fails on Windows stops all exports. */
+const SYSTEMS = navigator.userAgent.includes('Windows') ? { WINDOWS, POSIX } : { POSIX, WINDOWS };
+
 export function ClientSettings(): ReactNode {
   const { today } = useViewer().org;
   const [secret, setSecret] = useState<string>();
-  const query = useApi(SETTINGS, { key: secret ?? 'YOUR_INGEST_KEY' });
+  const [system, setSystem] = useChoice<keyof typeof SYSTEMS>('system', SYSTEMS);
+  const key = secret ?? 'YOUR_INGEST_KEY';
+  const named = system === 'POSIX';
+  const query = useApi(SETTINGS, { key, named });
   const create = useAction(async () => {
     setSecret((await mutate(CREATE_KEY, { name: `Clients, ${longDay(today)}` })).createKey.secret);
   });
@@ -35,6 +44,19 @@ export function ClientSettings(): ReactNode {
       }
     >
       {create.failure && <Problem failure={create.failure} />}
+      <div>
+        <Tabs label="The clients' system" choices={SYSTEMS} value={system} onChange={setSystem} />
+      </div>
+      <p className="muted">
+        {named ? (
+          "These name each person by git's email, with a helper that needs a POSIX shell."
+        ) : (
+          <>
+            These leave out the helper that names each person, which needs a POSIX shell. Name people in a
+            logon script: <code>setx OTEL_RESOURCE_ATTRIBUTES enduser.id=%USERNAME%@example.com</code>
+          </>
+        )}
+      </p>
       <Loaded query={query} height={320}>
         {({ org: { clientSettings } }) => (
           <>
@@ -45,6 +67,11 @@ export function ClientSettings(): ReactNode {
             <Copyable label="Settings" text={clientSettings.settingsJson} />
             <p>Or let this add it, with a backup:</p>
             <Copyable label="Command" text={clientSettings.command} />
+            <p>
+              For the history before today, run this on each machine. It reads Claude Code's transcripts, and
+              sends no prompt, reply or path:
+            </p>
+            <Copyable label="Import" text={`tokentab import --url ${location.origin} --key ${key}`} />
           </>
         )}
       </Loaded>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { graphql, type ResultOf, useApi } from '../../api';
 import { count, type DayRange, DEFINITIONS, money, percent } from '../../format';
+import { useViewer } from '../../state';
 import { Card, Figure, Figures, Loaded, Notice } from '../../ui';
 
 const COVERAGE = graphql(`
@@ -9,7 +10,7 @@ const COVERAGE = graphql(`
     org { spend(filter: $filter) {
       total { cost }
       coverage {
-        metricCost missingEventCost lostEvents narrationShare { seen atMost }
+        metricCost missingEventCost hiddenCost lostEvents narrationShare { seen atMost }
         findings { kind summary remedy members { id label } }
       }
     } }
@@ -20,6 +21,8 @@ const NAMED_MEMBERS = 8;
 type Finding = ResultOf<typeof COVERAGE>['org']['spend']['coverage']['findings'][number];
 
 export function Coverage({ range }: { range: DayRange }): ReactNode {
+  // In aggregate-only mode, a metric that came can be withheld.
+  const noMetric = useViewer().seesPeople ? 'No cost metric to check by' : 'No cost metric to show';
   return (
     <Card title="What is missing" lead="Missing cost stands beside the spend, and is never added to it.">
       <Loaded query={useApi(COVERAGE, { filter: range })} height={260}>
@@ -28,20 +31,29 @@ export function Coverage({ range }: { range: DayRange }): ReactNode {
             spend: { total, coverage },
           },
         }) => {
-          const { metricCost, missingEventCost, lostEvents, narrationShare, findings } = coverage;
+          const { metricCost, missingEventCost, hiddenCost, lostEvents, narrationShare, findings } = coverage;
+          // The finding stays where aggregate-only mode withholds the amount.
+          const hasHidden = hiddenCost !== null || findings.some(({ kind }) => kind === 'HIDDEN_COST');
           return (
             <>
               <Figures>
                 <Figure name="Counted" means={DEFINITIONS.cost} value={money(total.cost)} />
                 <Figure
                   name="Known to be missing"
-                  means="Cost that the clients' own cost metric shows and no event does, session by session."
+                  means="Cost that the clients' own cost metric shows and no event does, session by session, and the hidden cost of imported sessions."
                   value={money(missingEventCost)}
                 >
-                  {metricCost === null
-                    ? 'No cost metric to check by'
-                    : `The metric shows ${money(metricCost)}`}
+                  {metricCost === null ? noMetric : `The metric shows ${money(metricCost)}`}
                 </Figure>
+                {hasHidden && (
+                  <Figure
+                    name="Hidden in imports"
+                    means="Narration, titles and the client's other calls have no line in a transcript. This is the imported sessions' own totals, less their requests."
+                    value={money(hiddenCost)}
+                  >
+                    Part of what is missing
+                  </Figure>
+                )}
                 <Figure
                   name="Events lost"
                   means="Events of any kind that a client numbered and that never arrived."

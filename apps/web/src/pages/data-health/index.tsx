@@ -7,6 +7,7 @@ import { Coverage } from './coverage';
 import { HeldRequests } from './held-requests';
 import { PendingWork } from './pending-work';
 import { Refusals } from './refusals';
+import { Unattributed } from './unattributed';
 import { UnknownNames } from './unknown-names';
 import { Uploads } from './uploads';
 
@@ -21,6 +22,7 @@ export default function DataHealth(): ReactNode {
       <PendingWork />
       {isAdmin && <HeldRequests />}
       {hasRequests && <Coverage range={range} />}
+      {hasRequests && <Unattributed range={range} />}
       <Refusals range={range} />
       {hasRequests && <UnknownNames range={range} />}
       <Corrections range={range} />
