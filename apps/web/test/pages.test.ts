@@ -49,6 +49,22 @@ test('every page of the demo is accessible, light and dark, and fits a phone', S
   expect(faults).toEqual([]);
 });
 
+test('the demo has a workload, tags, an offered link, an outside address and an import', async () => {
+  const admin = await (await visit(service.url)).signIn(await fillDemo(service.server));
+  const names = async (card) => (await admin.rows(card)).map(([name]) => name.split('\n')[0]);
+  expect(await names('Tags')).toContain('apollo');
+  await admin.open('/settings/members?kind=workload');
+  expect(await names('Members')).toEqual(['CI']);
+  expect(await names('Offered links')).toEqual(['dev-04@example.com']);
+  expect(await admin.rows('Outside addresses')).toEqual([
+    ['dev-22@users.noreply.example.net\nLikely dev-22@example.com', 'Merge'],
+  ]);
+  await admin.open('/data-health');
+  // The session's own total is $5.35, and its 20 requests cost $0.24 each.
+  expect(await admin.figure('Hidden in imports')).toBe('$0.55');
+  await admin.card('Unattributed spend').getByText('No person', { exact: true }).waitFor();
+}, 180_000);
+
 test(
   'each role gets the sections that it may read, and none of them fails in either privacy mode',
   SLOW,
