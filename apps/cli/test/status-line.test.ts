@@ -35,7 +35,7 @@ test("it prints the member's spend and quota, and reports the quota", async () =
     ]),
   );
   await org.mutate('createBudget', {
-    name: 'Cash',
+    name: 'Tokens',
     measure: 'TOKEN_BILLED_COST',
     scope: 'EACH_MEMBER',
     limit: '10',
@@ -51,7 +51,9 @@ test("it prints the member's spend and quota, and reports the quota", async () =
   );
   await expect
     .poll(() => redraw(laptop, inputWith(42.5, resetsAt)), { interval: 300 })
-    .toMatch(/^today \$3.20 cash, \$12.00 quota · Cash \$3.20 of \$10.00 · 5h 42% \(resets in 1h \d+m\)\n$/);
+    .toMatch(
+      /^today \$3.20 token-billed, \$12.00 subscription value · Tokens \$3.20 of \$10.00 · 5h 42% \(resets in 1h \d+m\)\n$/,
+    );
   expect(await member.org('quota { kind usedPercent resetsAt }')).toEqual({
     quota: [{ kind: 'FIVE_HOUR', usedPercent: 42.5, resetsAt: new Date(resetsAt * 1000).toISOString() }],
   });

@@ -150,3 +150,26 @@ test.concurrent('stored alerts hold ids, so an erased member is gone from the hi
   expect(JSON.stringify(stored)).toContain('"spent":"96.00"');
   expect(JSON.stringify(stored)).not.toContain('@example.com');
 });
+
+test.concurrent(
+  'a message that the first release stored as words is guarded by the labels that it had',
+  async () => {
+    const { org } = await watched();
+    const notice = {
+      title: 'Budget “Agents” passed 80%',
+      lines: [{ subject: { kind: 'org' }, text: '$81.00 of $100.00 in total cost' }],
+      facts: [{ label: 'Cash or quota', text: '$80.00 cash, $1.00 subscription quota' }],
+      contributors: [],
+      action: 'Check that this is meant.',
+      page: '/budgets',
+    };
+    await service.sql('INSERT INTO alert_messages (org_id, notice, created_at) VALUES ($1, $2, now())', [
+      org.id,
+      JSON.stringify(notice),
+    ]);
+    const facts = async () => (await org.org('alerts { facts { label text } }')).alerts[0].facts;
+    expect(await facts()).toEqual(notice.facts);
+    await inGroups(org);
+    expect(await facts()).toEqual([{ label: 'Cash or quota', text: 'Withheld: too few people' }]);
+  },
+);

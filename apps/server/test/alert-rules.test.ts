@@ -24,7 +24,7 @@ test.concurrent('narration passes a share, above a minimum spend', async () => {
     [
       'Narration passed 20% of cost',
       'Example: narration is 25% of cost, $3.00 of $12.00, 2026-12-21 to 2026-12-27',
-      'Cash or quota: $3.00 of unknown billing',
+      'Billing: $3.00 of unknown billing',
       'Narration: 25% of cost ($3.00)',
       'Time zone: UTC',
       'Top contributors',
@@ -101,7 +101,7 @@ test.concurrent('a seat holder is billed by the token, for fast mode and for a s
   );
   const text = await onlyText(subject, now(9));
   expect(text).toContain(
-    'dev-01@example.com: $8.00 in cash beside the seat, 2026-12-21 to 2026-12-27 ($6.00 in fast mode; $2.00 with no sign of the seat, as from an API key)',
+    'dev-01@example.com: $8.00 in token-billed cost beside the seat, 2026-12-21 to 2026-12-27 ($6.00 in fast mode; $2.00 with no sign of the seat, as from an API key)',
   );
   expect(text).not.toMatch(/dev-0[23]/);
 });

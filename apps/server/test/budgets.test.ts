@@ -49,7 +49,7 @@ test.concurrent('a forecast respects weekdays, names the day it runs out, and al
   await org.send(logs([now(1, CASH)]));
   const [text, ...more] = await texts();
   expect(text).toContain(
-    '$145.00 of $165.00 in token-billed cost (cash), 2026-12-01 to 2026-12-31, forecast to reach $187.50 and run out on 2026-12-29',
+    '$145.00 of $165.00 in token-billed cost, 2026-12-01 to 2026-12-31, forecast to reach $187.50 and run out on 2026-12-29',
   );
   expect(text).toContain('Not counted: $7.00 of unknown billing');
   expect(more).toEqual([]);

@@ -44,12 +44,10 @@ test.concurrent(
 
     const [first, second] = [...people.values()].map(({ messages }) => messages.map(({ text }) => text));
     expect(first).toEqual([
-      expect.stringMatching(/passed 80%\ndev-01@example.com: \$81.00 of \$100.00.*\nCash or quota: \$81.00/),
+      expect.stringMatching(/passed 80%\ndev-01@example.com: \$81.00 of \$100.00.*\nBilling: \$81.00/),
     ]);
     expect(second).toEqual([
-      expect.stringMatching(
-        /passed 100%\ndev-02@example.com: \$102.00 of \$100.00.*\nCash or quota: \$102.00/,
-      ),
+      expect.stringMatching(/passed 100%\ndev-02@example.com: \$102.00 of \$100.00.*\nBilling: \$102.00/),
     ]);
     const [alert] = (
       await org.org('alerts { deliveryCounts { delivered failed } deliveries { memberLabel lastError } }')

@@ -7,7 +7,7 @@ import { CASH, NARRATION, eventually, now, SEAT, useAlerting } from './alerting'
 const { service, watched } = useAlerting(useService({ gatherMs: 600_000, gatherInARunMs: 600_000 }));
 
 test.concurrent(
-  'a passed threshold says who, how much of what, over which days, and whether it is cash',
+  'a passed threshold says who, how much of what, over which days, and how it was billed',
   async () => {
     const { org, budget, texts } = await watched({ defaultBillingMode: 'TOKEN' });
     await budget({ measure: 'TOKEN_BILLED_COST', scope: 'EACH_MEMBER' });
@@ -16,26 +16,26 @@ test.concurrent(
     await org.send(logs([now(2.5)]));
     expect(await texts()).toEqual([
       expect.stringContaining(
-        'dev-01@example.com: $81.50 of $100.00 in token-billed cost (cash), 2026-12-01 to 2026-12-31, past 80%',
+        'dev-01@example.com: $81.50 of $100.00 in token-billed cost, 2026-12-01 to 2026-12-31, past 80%',
       ),
     ]);
   },
 );
 
 test.concurrent.for([
-  ['TOKEN_BILLED_COST', '$3.00 of $1.00 in token-billed cost (cash)', '$3.00 cash'],
+  ['TOKEN_BILLED_COST', '$3.00 of $1.00 in token-billed cost', '$3.00 token-billed'],
   [
     'SUBSCRIPTION_VALUE',
     '$12.00 of $1.00 in subscription value (quota, not cash)',
-    '$12.00 subscription quota',
+    '$12.00 subscription value',
   ],
   [
     'TOTAL_COST',
     '$31.00 of $1.00 in total cost',
-    '$3.00 cash, $12.00 subscription quota, $16.00 of unknown billing',
+    '$3.00 token-billed, $12.00 subscription value, $16.00 of unknown billing',
   ],
-  ['NARRATION_COST', '$6.00 of $1.00 in narration cost', '$2.00 cash, $4.00 subscription quota'],
-  ['OVERHEAD_COST', '$14.00 of $1.00 in overhead cost', '$2.00 cash, $12.00 subscription quota'],
+  ['NARRATION_COST', '$6.00 of $1.00 in narration cost', '$2.00 token-billed, $4.00 subscription value'],
+  ['OVERHEAD_COST', '$14.00 of $1.00 in overhead cost', '$2.00 token-billed, $12.00 subscription value'],
 ])('%s counts its own part', async ([measure, figure, split]) => {
   const { org, budget, texts } = await watched();
   const [cash, seat] = [{ 'anthropic.provider': 'vertex' }, { 'anthropic.plan': 'max' }];
@@ -53,12 +53,12 @@ test.concurrent.for([
   await budget({ measure, limit: '1' });
   const [text, ...more] = await texts();
   expect(text).toContain(figure);
-  expect(text).toContain(`Cash or quota: ${split}\n`);
+  expect(text).toContain(`Billing: ${split}\n`);
   expect(more).toEqual([]);
 });
 
 test.concurrent.for([
-  // $2 of the $8 in cash, where all narration is $6 of $40.
+  // $2 of the $8 in token-billed cost, where all narration is $6 of $40.
   ['TOKEN_BILLED_COST', '25% of cost ($2.00)'],
   ['SUBSCRIPTION_VALUE', '12.5% of cost ($4.00)'],
   ['TOTAL_COST', '15% of cost ($6.00)'],

@@ -185,9 +185,7 @@ test('of eight people one has a seat: released fields refuse, their siblings are
     },
     statement: { total: { cash: '570.00', seatFeeOrNull: null } },
     seatAdvice: { yearlySavingOrNull: null, teams: [{ yearlySavingOrNull: null }] },
-    alerts: [
-      { facts: expect.arrayContaining([{ label: 'Cash or quota', text: 'Withheld: too few people' }]) },
-    ],
+    alerts: [{ facts: expect.arrayContaining([{ label: 'Billing', text: 'Withheld: too few people' }]) }],
   });
   expect(await (await org.fetch('/v1/reports/trend.csv?from=2026-11-10&to=2026-11-10')).text()).toMatch(
     /,250.18,,,0.00,250.18,,0,/,

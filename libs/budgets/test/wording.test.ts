@@ -53,12 +53,12 @@ const worded = (payload) => noticeOf({ payload: { ...COMMON, ...payload }, notic
 test.for([
   [
     'Budget “Agents” passed 80%',
-    '$80.00 of $100.00 in token-billed cost (cash), 2026-12-21 to 2026-12-27, past 80%',
+    '$80.00 of $100.00 in token-billed cost, 2026-12-21 to 2026-12-27, past 80%',
     THRESHOLD,
   ],
   [
     'Budget “Agents” is on course to run out',
-    '$80.00 of $100.00 in token-billed cost (cash), 2026-12-21 to 2026-12-27, forecast to reach $112.50 and run out on 2026-12-26',
+    '$80.00 of $100.00 in token-billed cost, 2026-12-21 to 2026-12-27, forecast to reach $112.50 and run out on 2026-12-26',
     {
       kind: 'BUDGET_FORECAST',
       budget,
@@ -90,7 +90,7 @@ test.for([
   ],
   [
     'Billed by the token, beside a seat',
-    '$8.00 in cash beside the seat, 2026-12-21 to 2026-12-27 ($8.00 through a cloud provider or gateway)',
+    '$8.00 in token-billed cost beside the seat, 2026-12-21 to 2026-12-27 ($8.00 through a cloud provider or gateway)',
     {
       kind: 'SEAT_BILLED_BY_TOKEN',
       periods: [WEEK],
@@ -117,7 +117,7 @@ test.for([
   ],
   [
     'Telemetry has stopped',
-    'no request for 1 hour, since 2026-12-25 18:00. Budgets see neither cash nor quota until it is back',
+    'no request for 1 hour, since 2026-12-25 18:00. Budgets see no spend until it is back',
     { kind: 'TELEMETRY_STOPPED', lines: [{ subject, hours: 1, lastRequestAt: '2026-12-25T17:00:00.000Z' }] },
   ],
   [
@@ -134,7 +134,7 @@ test.for([
   ['Narration', '5% of cost ($4.00)', {}],
   ['Narration', '10% of the $40.00 that has a source ($4.00)', { sourcedCost: '40.00' }],
   ['Narration', 'Unknown: no request names its source', { narrationCost: '0.00', sourcedCost: '0.00' }],
-  ['Cash or quota', 'Nothing was spent', { tokenBilledCost: '0.00' }],
+  ['Billing', 'Nothing was spent', { tokenBilledCost: '0.00' }],
   ['Unpriced', "2 requests, at the client's own figure", { unpricedRequests: 2 }],
   ['Not counted', '$7.00 of unknown billing, which may belong here', { unknownBillingCost: '7.00' }],
 ])('a fact reads "%s: %s"', ([label, text, change]) => {

@@ -21,11 +21,11 @@ export function lineOf(
     .replace(/\p{Cc}/gu, ' ');
 }
 
-/** Cash and quota are never added up. */
+/** Token-billed cost and subscription value are never added up. */
 function spendOf({ atMs, today, budget }: Figures, nowMs: number): string[] {
   const parts = [
-    [today.tokenBilledCost, 'cash'],
-    [today.subscriptionValue, 'quota'],
+    [today.tokenBilledCost, 'token-billed'],
+    [today.subscriptionValue, 'subscription value'],
     [today.unknownBillingCost, 'unknown billing'],
   ] as const;
   const spent = parts.flatMap(([amount, words]) => (Number(amount) > 0 ? `${dollars(amount)} ${words}` : []));

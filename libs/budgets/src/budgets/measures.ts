@@ -16,7 +16,7 @@ interface MeasureDefinition {
 
 export const MEASURES: Record<BudgetMeasure, MeasureDefinition> = {
   TOKEN_BILLED_COST: {
-    words: 'token-billed cost (cash)',
+    words: 'token-billed cost',
     part: (spend) => spend.where(({ billingMode }) => billingMode === 'TOKEN'),
     split: 'tokenBilled',
     byBilling: true,

@@ -5,7 +5,7 @@ import type { Costs } from '../payload/parts';
 import type { BudgetInDigest, PayloadOf } from '../payload/payload';
 import type { Fact, Line, Notice } from './notice';
 import {
-  cashOrQuota,
+  billingSplit,
   contributorLines,
   displayDays,
   narrationFact,
@@ -56,7 +56,7 @@ export function wordDigest(payload: PayloadOf<'WEEKLY_DIGEST'>): Notice {
       ...spendFacts(totals.counted, timeZone),
       {
         label: 'The week before',
-        text: cashOrQuota(totals.weekBefore),
+        text: billingSplit(totals.weekBefore),
         people: totals.weekBefore.people?.billing,
       },
     ],

@@ -21,7 +21,15 @@ export interface Fact {
 }
 
 /** The facts that split a sum. An older message has no count of the people behind them, and is taken to have few. */
-export const SPLITTING_FACTS = ['Cash or quota', 'Narration', 'Unpriced', 'Not counted', 'The week before'];
+export const SPLITTING_FACTS = [
+  'Billing',
+  'Narration',
+  'Unpriced',
+  'Not counted',
+  'The week before',
+  // The first release's label for Billing, which the messages that it stored still have.
+  'Cash or quota',
+];
 
 /**
  * A payload in words: plain text and ids, with no markup and no person's name. It reaches a reader only through

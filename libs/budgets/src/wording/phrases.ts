@@ -31,11 +31,11 @@ export const periodFact = (periods: DayRange[]): Fact => ({
 
 export const timeZoneFact = (timeZone: string): Fact => ({ label: 'Time zone', text: timeZone });
 
-/** The three parts of a cost, which are never shown as one sum of cash. */
-export function cashOrQuota(costs: Costs): string {
+/** The three parts of a cost, which are never shown as one sum. None is called cash, which also takes in seat fees and other charges. */
+export function billingSplit(costs: Costs): string {
   const parts = [
-    [costs.tokenBilledCost, 'cash'],
-    [costs.subscriptionValue, 'subscription quota'],
+    [costs.tokenBilledCost, 'token-billed'],
+    [costs.subscriptionValue, 'subscription value'],
     [costs.unknownBillingCost, 'of unknown billing'],
   ] as const;
   const text = parts
@@ -65,7 +65,7 @@ export function spendFacts(
 ): Fact[] {
   const unpriced = counted.unpricedRequests;
   return [
-    { label: 'Cash or quota', text: cashOrQuota(counted), people: counted.people?.billing },
+    { label: 'Billing', text: billingSplit(counted), people: counted.people?.billing },
     narration,
     ...(unpriced > 0
       ? [

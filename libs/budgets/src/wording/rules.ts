@@ -87,7 +87,7 @@ export function wordSeat(payload: PayloadOf<'SEAT_BILLED_BY_TOKEN'>): Notice {
     title: 'Billed by the token, beside a seat',
     lines: sentences(lines, ({ cost, days, causes }) => {
       const parts = causes.map((part) => `${displayUsd(part.cost)} ${SEAT_CAUSES[part.cause]}`);
-      return `${displayUsd(cost)} in cash beside the seat, ${displayDays(days)} (${parts.join('; ')})`;
+      return `${displayUsd(cost)} in token-billed cost beside the seat, ${displayDays(days)} (${parts.join('; ')})`;
     }),
     facts: spendFacts(totals.counted, timeZone),
     terms: [periodFact(periods)],
@@ -107,7 +107,7 @@ export function wordQuota({ percent, lines, timeZone, contributors }: PayloadOf<
     }),
     terms: [{ label: 'Limit', text: `${percent}% of a window of quota` }],
     facts: [
-      { label: 'Cash or quota', text: 'Quota, as Claude Code reported it', people: 0 },
+      { label: 'Billing', text: 'Quota, as Claude Code reported it', people: 0 },
       timeZoneFact(timeZone),
     ],
     contributors: contributorLines(contributors),
@@ -128,7 +128,7 @@ export function wordSilence({ lines, timeZone }: PayloadOf<'TELEMETRY_STOPPED'>)
     title: 'Telemetry has stopped',
     lines: sentences(lines, ({ hours, lastRequestAt }) => {
       const silence = `no request for ${countOf(hours, 'hour')}, since ${localTime(lastRequestAt, timeZone)}`;
-      return `${silence}. Budgets see neither cash nor quota until it is back`;
+      return `${silence}. Budgets see no spend until it is back`;
     }),
     facts: [timeZoneFact(timeZone)],
     contributors: [],
