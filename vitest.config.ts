@@ -9,7 +9,7 @@ const APART: Record<string, string> = {
 export default defineConfig(({ mode }) => ({
   resolve: { tsconfigPaths: true },
   test: {
-    include: [APART[mode] ?? '{apps,libs}/**/*.test.ts'],
+    include: [APART[mode] ?? '{apps,libs,scripts}/**/*.test.ts'],
     exclude: [...defaultExclude, ...Object.values(APART).filter((files) => files !== APART[mode])],
     // As `tokentab serve` runs.
     env: { NODE_ENV: 'production' },

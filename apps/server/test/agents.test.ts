@@ -11,14 +11,15 @@ async function totalOf(name) {
   return org.total(COUNTS, CAPTURE_DAYS);
 }
 
-test("Codex's capture is one request, on a model with no price", async () => {
+test("Codex's capture is one request, on its default model", async () => {
+  // 3,000 × 8 + 9,000 × 0.40 + 300 × 40.
   expect(await totalOf('codex-json')).toEqual({
     requests: '1',
     inputTokens: '3000',
     cacheReadTokens: '9000',
     outputTokens: '300',
-    cost: '0.00',
-    unpricedRequests: '1',
+    cost: '0.0396',
+    unpricedRequests: '0',
   });
 });
 

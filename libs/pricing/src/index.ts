@@ -9,3 +9,4 @@ export { missPremiumNanos, type Price, PriceBook, type Usage } from './price-boo
 export { type PriceChange, priceChanges } from './price-changes';
 export { type ListEntry, listPriceAt, PRICE_LIST } from './price-list';
 export { formatRate, type Rates } from './rates';
+export { SERVICE_TIERS } from './service-tiers';

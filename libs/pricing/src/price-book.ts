@@ -3,12 +3,18 @@ import { type ModelName, readModelName } from './model-name';
 import { divideRounded } from './money';
 import { type ListPrice, listPriceAt } from './price-list';
 import { ATTOS_PER_NANO, type BilledTokens, costNanosAt, type Rates, scaleRates } from './rates';
+import { tierFactor } from './service-tiers';
+
+/** Over the list price, for every model, and in place of the regional surcharge. */
+const GOVCLOUD_FACTOR = 1.2;
 
 /** What the client said about one request. */
 export interface Usage {
   model: string;
   atMs: number;
   fast: boolean;
+  /** As the client names it, such as `priority` or `flex`. */
+  serviceTier?: string;
   inputTokens: number;
   outputTokens: number;
   cacheReadTokens: number;
@@ -75,14 +81,16 @@ function agreedRates({ model, ownRates, listFactor }: Agreed, usage: Usage): Rat
   );
 }
 
-function inRegion(rates: Rates, { regionalFactor }: ListPrice, { regional }: ModelName): Rates {
+function inRegion(rates: Rates, { regionalFactor }: ListPrice, { regional, govCloud }: ModelName): Rates {
+  if (govCloud) return scaleRates(rates, GOVCLOUD_FACTOR);
   return regional ? scaleRates(rates, regionalFactor) : rates;
 }
 
-function ratesForRequest(rates: Rates, { long, fastFactor }: ListPrice, usage: Usage): Rates {
+function ratesForRequest(rates: Rates, { long, fastFactor, tierFactors }: ListPrice, usage: Usage): Rates {
   const promptTokens = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
   const tiered = long && promptTokens > long.above ? scaleRates(rates, long.prompt, long.output) : rates;
-  return usage.fast ? scaleRates(tiered, fastFactor) : tiered;
+  const served = scaleRates(tiered, tierFactor(tierFactors, usage.serviceTier));
+  return usage.fast ? scaleRates(served, fastFactor) : served;
 }
 
 function splitCacheWrite(usage: Usage, oneHourTokens: number): BilledTokens {

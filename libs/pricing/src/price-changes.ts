@@ -21,15 +21,11 @@ export function priceChanges(older: ListEntry[], newer: ListEntry[]): PriceChang
   });
 }
 
+/** Every field but the date, so that a new one can't be missed. Keys are sorted, since Postgres reorders a stored list's. */
 function figuresOf(price: ListPrice | undefined): string {
-  if (!price) return '';
-  const { rates, fastFactor, regionalFactor, long } = price;
-  return [
-    ...Object.values(rates),
-    fastFactor,
-    regionalFactor,
-    long?.above,
-    long?.prompt,
-    long?.output,
-  ].join();
+  return JSON.stringify({ ...price, fromMs: undefined }, (_key, value: unknown) => {
+    if (typeof value === 'bigint') return String(value);
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
 }

@@ -1,11 +1,13 @@
 import list from './price-list.json';
 import { type Rates, ratesFromDollars } from './rates';
+import type { TierFactors } from './service-tiers';
 
 export interface ListPrice {
   fromMs: number;
   rates: Rates;
   fastFactor: number;
   regionalFactor: number;
+  tierFactors: TierFactors;
   /** A prompt longer than `above` moves the whole request to these factors. */
   long?: { above: number; prompt: number; output: number };
 }
@@ -17,6 +19,7 @@ export interface ListEntry {
   rates: Parameters<typeof ratesFromDollars>[0];
   fast?: number;
   regional?: number;
+  serviceTiers?: TierFactors;
   long?: ListPrice['long'];
 }
 
@@ -31,6 +34,7 @@ export function timelinesOf(entries: ListEntry[]): Map<string, ListPrice[]> {
       rates: ratesFromDollars(entry.rates),
       fastFactor: entry.fast ?? 1,
       regionalFactor: entry.regional ?? 1,
+      tierFactors: entry.serviceTiers ?? {},
       long: entry.long,
     };
     for (const model of entry.models) {

@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { displayUsd, formatUsd, parseUsd, PriceBook, readModelName } from '../src';
+import {
+  Contract,
+  displayUsd,
+  formatUsd,
+  isCloudSpelling,
+  parseUsd,
+  PriceBook,
+  priceChanges,
+  readModelName,
+} from '../src';
 
 const M = 1_000_000;
 const NOTHING = {
@@ -55,6 +64,7 @@ describe('list prices', () => {
     ['claude-sonnet-5-5', { cacheReadTokens: M }, '2026-10-07', '0.20', '0.10'],
     ['claude-opus-4-6', { inputTokens: M, outputTokens: M }, '2026-03-13', '47.50', '30.00'],
     ['claude-sonnet-4-5', { inputTokens: M, outputTokens: M }, '2026-04-30', '28.50', '18.00'],
+    ['gemini-4-argon', { inputTokens: M, outputTokens: M }, '2026-12-01', '12.00', '24.00'],
     ['gemini-3.8-flash', { inputTokens: M }, '2027-01-01', '0.75', '1.50'],
   ])('%s is priced as of the request', (model, usage, day, before, after) => {
     expect(cost(model, usage, new Date(Date.parse(day) - 1).toISOString())).toBe(before);
@@ -66,7 +76,9 @@ describe('list prices', () => {
     'claude-opus-5-7',
     'claude-opus-5-5-mini',
     'acme-haiku',
-    'gpt-6.3-astra',
+    'gpt-6.3-astra-mini',
+    'codex-auto-review',
+    'google/gemini-3-flash',
     'constructor',
   ])("%s has no price, and keeps the client's figure", (model) => {
     expect(price(model, { inputTokens: M, reportedNanos: 2e9 })).toMatchObject({
@@ -74,6 +86,52 @@ describe('list prices', () => {
       rates: null,
     });
     expect(cost(model, { inputTokens: M })).toBe('0.00');
+  });
+});
+
+describe('100,000 tokens in and 10,000 out', () => {
+  const usage = { inputTokens: 100_000, outputTokens: 10_000 };
+
+  test.each([
+    // At $2 and $12 a million.
+    ['gpt-5.6-terra', undefined, '0.32'],
+    ['gpt-5.6-terra', 'priority', '0.64'],
+    ['gpt-5.6-terra', 'fast', '0.64'],
+    ['gpt-5.6-terra', 'flex', '0.16'],
+    ['gpt-5.6-terra', 'ultrafast', '0.32'],
+    ['gpt-5.6-terra', 'default', '0.32'],
+    ['gpt-5.6-terra', 'constructor', '0.32'],
+    // At $12.50 and $75, which is 2.5 times its standard rates.
+    ['gpt-5.5', 'priority', '2.00'],
+    // Three times $2 and $10.
+    ['gpt-6.2-sol', 'ultrafast', '0.90'],
+    ['claude-sonnet-4-6', 'priority', '0.45'],
+  ])('on %s in the service tier %s', (model, serviceTier, expected) =>
+    expect(cost(model, { ...usage, serviceTier })).toBe(expected),
+  );
+
+  test.each([
+    ['global.anthropic.claude-sonnet-4-6', '0.45'],
+    ['anthropic.claude-sonnet-4-6', '0.495'],
+    ['us-gov.anthropic.claude-sonnet-4-6', '0.54'],
+    ['arn:aws-us-gov:bedrock:us-gov-west-1::foundation-model/anthropic.claude-sonnet-4-6', '0.54'],
+    ['anthropic.claude-sonnet-4-20250514-v1:0', '0.45'],
+    ['global.openai.gpt-5.6-terra', '0.32'],
+    ['openai.gpt-5.6-terra', '0.352'],
+  ])('on the endpoint %s', (model, expected) => expect(cost(model, usage)).toBe(expected));
+
+  test('with a discount of 10%, a region and a tier', () => {
+    const term = {
+      kind: 'DISCOUNT',
+      subject: '*',
+      from: '2026-01-01',
+      to: '2026-12-31',
+      value: { percent: 10 },
+    };
+    const book = new PriceBook(new Contract([term], () => '2026-12-25'));
+    const request = { ...NOTHING, ...usage, atMs: Date.parse('2026-12-25'), serviceTier: 'priority' };
+    // 0.32 × 0.9 × 1.1 × 2.
+    expect(formatUsd(book.price({ ...request, model: 'openai.gpt-5.6-terra' }).costNanos)).toBe('0.6336');
   });
 });
 
@@ -100,7 +158,7 @@ test.each([
   ['claude-opus-4-0', 'claude-opus-4', false],
   ['us.anthropic.claude-sonnet-4-5-20250929-v1:0', 'claude-sonnet-4-5', true],
   ['global.anthropic.claude-opus-4-6-v1', 'claude-opus-4-6', false],
-  ['anthropic.claude-opus-5', 'claude-opus-5', false],
+  ['anthropic.claude-opus-5', 'claude-opus-5', true],
   ['arn:aws:bedrock:eu-west-1:1:inference-profile/eu.anthropic.claude-opus-5-5[1m]', 'claude-opus-5-5', true],
   ['claude-sonnet-4-5@20250929', 'claude-sonnet-4-5', false],
   ['anthropic/claude-sonnet-4.5', 'claude-sonnet-4-5', false],
@@ -108,8 +166,38 @@ test.each([
   ['claude-3-7-sonnet-latest', 'claude-3-7-sonnet', false],
   ['claude-haiku-3.5', 'claude-3-5-haiku', false],
   ['openai/GPT-5', 'gpt-5', false],
+  ['azure/gpt-5.6-terra', 'gpt-5.6-terra', false],
+  ['azure/our-deployment', 'azure/our-deployment', false],
+  ['openai.gpt-6.3-astra', 'gpt-6.3-astra', true],
+  ['global.openai.gpt-5.6-luna', 'gpt-5.6-luna', false],
+  ['claude-opus-4-6@default', 'claude-opus-4-6', false],
+  ['claude-opus-4-6@default[1m]', 'claude-opus-4-6', false],
+  ['Claude Opus 4.5', 'claude-opus-4-5', false],
+  ['Claude Haiku 3.5', 'claude-3-5-haiku', false],
+  ['GPT-5.6 Terra', 'gpt-5.6-terra', false],
+  ['Our Own Model', 'Our Own Model', false],
+  ['gemini-3.1-pro-preview-customtools', 'gemini-3.1-pro-preview', false],
+  ['gemini-3-flash', 'gemini-3.5-flash', false],
+  ['gemini-3-flash-preview', 'gemini-3-flash-preview', false],
   ['acme-gateway-smart', 'acme-gateway-smart', false],
 ])('%s is %s', (raw, id, regional) => expect(readModelName(raw)).toEqual({ id, regional }));
+
+test.each([
+  ['claude-opus-4-6@default', true],
+  ['openai.gpt-5.5', true],
+  ['azure/claude-opus-5', true],
+  ['openai/gpt-5.5', false],
+  ['Claude Opus 4.5', false],
+])("whether %s is a cloud's spelling", (raw, expected) => expect(isCloudSpelling(raw)).toBe(expected));
+
+test('a change to a tier is a change of price, and the order of keys is not', () => {
+  const line = { models: ['m'], rates: { input: 1, output: 2 } };
+  const tiers = (serviceTiers) => [{ ...line, serviceTiers }];
+  const always = [{ modelId: 'm', sinceMs: -Infinity, beforeMs: Infinity }];
+  expect(priceChanges([line], tiers({ priority: 2 }))).toEqual(always);
+  expect(priceChanges(tiers({ priority: 2.5 }), tiers({ priority: 2 }))).toEqual(always);
+  expect(priceChanges(tiers({ flex: 0.5, priority: 2 }), tiers({ priority: 2, flex: 0.5 }))).toEqual([]);
+});
 
 describe('money', () => {
   test('survives being written and read', () => {
