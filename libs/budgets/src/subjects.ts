@@ -12,10 +12,10 @@ export const THE_ORG: Subject = { kind: 'org' };
 export const subjectKey = (subject: Subject): string =>
   subject.kind === 'org' ? 'org' : `${subject.kind} ${subject.id}`;
 
-/** The id in the key of a member. */
-export function memberInKey(key: string): number | undefined {
-  const [kind, id] = key.split(' ');
-  return kind === 'member' ? Number(id) : undefined;
+/** The id in a subject's key, if the subject is of this kind. */
+export function idInKey(kind: 'member' | 'model', key: string): number | undefined {
+  const [kindInKey, id] = key.split(' ');
+  return kindInKey === kind ? Number(id) : undefined;
 }
 
 /** The member, where the subject is one person or one person's work. */

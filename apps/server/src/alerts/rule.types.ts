@@ -25,6 +25,8 @@ export const AlertKindEnum = describedEnum<RuleKind>(
     QUOTA: 'A reported five-hour or weekly window is nearly spent. Takes percent (90).',
     TELEMETRY_STOPPED: 'No request came from the whole organisation. Takes silentHours (24).',
     WEEKLY_DIGEST: 'The last seven days. Takes weekday (1) and hour (9).',
+    UNPRICED_MODEL:
+      'A model with no price was used in the last seven days. Once for each model. Takes no settings.',
   },
 );
 

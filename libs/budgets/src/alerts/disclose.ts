@@ -77,7 +77,10 @@ function inGroups(
     personIn(subject) === undefined || people === 0
       ? !isTooFew(people, minimum)
       : personIn(subject) === ownMemberId;
-  const hidden = notice.lines.filter((line) => !mayShow(line));
+  const lines = notice.lines.map((line): Line =>
+    line.withheldText && !mayShow(line) ? { subject: line.subject, text: line.withheldText } : line,
+  );
+  const hidden = lines.filter((line) => !mayShow(line));
   const isOwn = notice.lines.every(
     ({ subject }) => ownMemberId !== undefined && personIn(subject) === ownMemberId,
   );
@@ -87,7 +90,7 @@ function inGroups(
     mayTell(fact) ? fact : { ...fact, text: 'Withheld: too few people' },
   );
   if (hidden.length === 0)
-    return { ...notice, facts, contributors: notice.contributors.filter(mayShow), withheldLines: 0 };
+    return { ...notice, lines, facts, contributors: notice.contributors.filter(mayShow), withheldLines: 0 };
 
   // The facts add up the lines, so they would give away a few hidden ones.
   const inFacts = hidden.filter(({ aside }) => !aside);
@@ -99,7 +102,7 @@ function inGroups(
   );
   return {
     ...notice,
-    lines: notice.lines.filter(mayShow),
+    lines: lines.filter(mayShow),
     moreLines: 0,
     withheldLines: hidden.length + (notice.moreLines ?? 0),
     facts: [...(notice.terms ?? []), ...(showsSums ? facts : [])],

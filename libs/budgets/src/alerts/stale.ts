@@ -2,7 +2,8 @@ import { loadMerges, readerOfEveryone } from '@tokentab/orgs';
 import { type DayRange, groupedBy, periodAround, type Rows, type Tenant } from '@tokentab/platform';
 import { type Budget, loadBudgets } from '../budgets/load';
 import { hasReached, type Standing, standingsIn } from '../budgets/standings';
-import { memberInKey, subjectKey } from '../subjects';
+import { pricedAt } from '../priced-models';
+import { idInKey, subjectKey } from '../subjects';
 import { firstDayOf, periodKey } from './raised';
 
 export type Origin = Pick<Rows.AlertMessage, 'id' | 'ruleId' | 'budgetId'>;
@@ -18,6 +19,7 @@ const REASONS = {
   limit: 'The limit was changed.',
   threshold: 'The threshold was taken off the budget.',
   spend: 'The spend was corrected, and is below the threshold.',
+  priced: 'The model was given a price.',
 };
 
 /**
@@ -34,6 +36,7 @@ export async function whyStale(
   if (budgetId !== null && !budget) return REASONS.budgetDeleted;
   if (!rule) return REASONS.ruleDeleted;
   if (rule.paused) return REASONS.rulePaused;
+  if (rule.kind === 'UNPRICED_MODEL') return whyPriced(tenant, messageId);
   if (!budget) return undefined;
   if (budget.paused) return REASONS.budgetPaused;
 
@@ -47,6 +50,17 @@ export async function whyStale(
     if (reason) return reason;
   }
   return undefined;
+}
+
+async function whyPriced(tenant: Tenant, messageId: number): Promise<string | undefined> {
+  const { createdAt, alerts } = await tenant.tx.alertMessage.findFirstOrThrow({
+    where: { orgId: tenant.orgId, id: messageId },
+    select: { createdAt: true, alerts: { select: { subject: true } } },
+  });
+  const isPriced = await pricedAt(tenant, createdAt);
+  return alerts.flatMap(({ subject }) => idInKey('model', subject) ?? []).some(isPriced)
+    ? REASONS.priced
+    : undefined;
 }
 
 async function whyUntrue(
@@ -80,13 +94,13 @@ async function standingsOf(
 ): Promise<(alert: Rows.Alert) => Standing | undefined> {
   const merges = await loadMerges(tenant);
   const memberIds = alerts
-    .flatMap(({ subject }) => memberInKey(subject) ?? [])
+    .flatMap(({ subject }) => idInKey('member', subject) ?? [])
     .map((id) => merges.personOf(id));
   const only = memberIds.length > 0 ? memberIds : undefined;
   const standings = await standingsIn(readerOfEveryone(tenant), budget, days, only);
   const bySubject = new Map(standings.map((standing) => [subjectKey(standing.subject), standing]));
   return ({ subject }) => {
-    const memberId = memberInKey(subject);
+    const memberId = idInKey('member', subject);
     return bySubject.get(
       memberId === undefined ? subject : subjectKey({ kind: 'member', id: merges.personOf(memberId) }),
     );

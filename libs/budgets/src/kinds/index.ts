@@ -7,6 +7,7 @@ import { checkRunaways } from './runaway';
 import { checkSeats } from './seat';
 import { checkShare } from './share';
 import { checkSilence } from './silence';
+import { checkUnpriced } from './unpriced';
 
 interface Kind {
   /** Raises what is new, and may say when to look again. */
@@ -35,4 +36,5 @@ export const KINDS: Record<RuleKind, Kind> = {
   QUOTA: { check: checkQuota, followsLedger: false, pace: 'urgent' },
   TELEMETRY_STOPPED: { check: checkSilence, followsLedger: false, pace: 'urgent' },
   WEEKLY_DIGEST: { check: checkDigest, followsLedger: false, pace: 'urgent' },
+  UNPRICED_MODEL: { check: checkUnpriced, followsLedger: true, pace: 'patient' },
 };

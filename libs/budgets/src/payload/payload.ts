@@ -118,6 +118,13 @@ const digest = common.extend({
   contributors,
 });
 
+const unpriced = common.extend({
+  kind: z.literal('UNPRICED_MODEL'),
+  days,
+  /** The cost is the client's own figure. */
+  lines: z.array(line.extend({ requests: z.number(), cost: usd })),
+});
+
 const test = z.object({ version: common.shape.version, kind: z.literal('TEST') });
 
 export const payloadSchema = z.discriminatedUnion('kind', [
@@ -129,6 +136,7 @@ export const payloadSchema = z.discriminatedUnion('kind', [
   quota,
   silence,
   digest,
+  unpriced,
   test,
 ]);
 

@@ -39,6 +39,7 @@ const TAKES: Record<FreeRuleKind, Defaults> = {
   QUOTA: { percent: 90 },
   TELEMETRY_STOPPED: { silentHours: 24 },
   WEEKLY_DIGEST: { weekday: 1, hour: 9 },
+  UNPRICED_MODEL: {},
 };
 
 const RANGES = {
@@ -63,7 +64,10 @@ export function checkedSettings(kind: FreeRuleKind, given: Partial<RuleSettings>
       const value = given[name] ?? takes[name] ?? null;
       if (value === REQUIRED) refuse(name, `A ${kind} rule needs ${name}.`);
       if (value !== null && !(name in takes))
-        refuse(name, `A ${kind} rule has no ${name}. It takes ${Object.keys(takes).join(', ')}.`);
+        refuse(
+          name,
+          `A ${kind} rule has no ${name}. It takes ${Object.keys(takes).join(', ') || 'no settings'}.`,
+        );
       return [name, value];
     }),
   ) as RuleSettings;

@@ -2,7 +2,7 @@ import { type Payload, payloadSchema } from '../payload/payload';
 import { THE_ORG } from '../subjects';
 import { wordDigest, wordForecast, wordThreshold } from './budgets';
 import type { Notice } from './notice';
-import { wordQuota, wordRunaway, wordSeat, wordShare, wordSilence } from './rules';
+import { wordQuota, wordRunaway, wordSeat, wordShare, wordSilence, wordUnpriced } from './rules';
 
 /** A message or a part has one of the two. The first release stored words, and those stay as they are. */
 export interface Stored {
@@ -46,5 +46,7 @@ function word(payload: Exclude<Payload, { kind: 'TEST' }>): Notice {
       return wordSilence(payload);
     case 'WEEKLY_DIGEST':
       return wordDigest(payload);
+    case 'UNPRICED_MODEL':
+      return wordUnpriced(payload);
   }
 }

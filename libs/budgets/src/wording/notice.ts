@@ -11,6 +11,8 @@ export interface Line {
   tagSetId?: number;
   /** The facts leave its figure out. */
   aside?: true;
+  /** With no figure. Where too few people are behind the line, its subject is still named, with this for its text. */
+  withheldText?: string;
 }
 
 export interface Fact {
@@ -49,7 +51,7 @@ export interface Notice {
   /** One thing to do. */
   action: string;
   /** The dashboard's page. `subject` is that of the one member or session, and the overview for several. */
-  page: '/' | '/budgets' | '/budgets/alerts' | '/narration' | '/data-health' | 'subject';
+  page: '/' | '/budgets' | '/budgets/alerts' | '/narration' | '/data-health' | '/settings/prices' | 'subject';
   /** A day of the budget's period, for the link to open. */
   day?: Day;
 }

@@ -136,3 +136,21 @@ export function wordSilence({ lines, timeZone }: PayloadOf<'TELEMETRY_STOPPED'>)
     page: '/data-health',
   };
 }
+
+export function wordUnpriced({ days, lines, timeZone }: PayloadOf<'UNPRICED_MODEL'>): Notice {
+  return {
+    title: 'Spend on a model with no price',
+    lines: sentences(lines, ({ requests, cost }) => {
+      const counted =
+        cost > 0n
+          ? `at the client's own ${displayUsd(cost)}`
+          : `as ${displayUsd(cost)} since the client reported no cost`;
+      return `${countOf(requests, 'request')} with no price, ${displayDays(days)}, counted ${counted}`;
+    }).map((line) => ({ ...line, withheldText: 'has no price. Its amounts are withheld: too few people' })),
+    facts: [timeZoneFact(timeZone)],
+    contributors: [],
+    action:
+      'Give the model its own rates, or an alias to a model that has a price. Its requests are then priced again.',
+    page: '/settings/prices',
+  };
+}

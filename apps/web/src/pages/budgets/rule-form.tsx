@@ -110,6 +110,9 @@ function KindFields({ rule, budgets }: RuleProps): ReactNode {
     ),
     QUOTA: number('percent', 'Percent of a window, as tokentab statusline reports it', 90),
     TELEMETRY_STOPPED: number('silentHours', 'Hours without a request', 24),
+    UNPRICED_MODEL: (
+      <p className="note">It alerts once for each model, even where the client reports no cost.</p>
+    ),
     WEEKLY_DIGEST: (
       <>
         <SelectField

@@ -28,13 +28,15 @@ export const KINDS: Record<RuleKind, string> = {
   SEAT_BILLED_BY_TOKEN: 'Seat holder billed by the token',
   QUOTA: 'Quota nearly spent',
   TELEMETRY_STOPPED: 'Telemetry has stopped',
+  UNPRICED_MODEL: 'Model with no price',
   WEEKLY_DIGEST: 'Weekly digest',
 };
 
 export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
 /** A rule's settings in words. Those that its kind doesn't take are null. */
-export function describeRule({ settings }: Rule, budgets: BudgetNames): string {
+export function describeRule({ kind, settings }: Rule, budgets: BudgetNames): string {
+  if (kind === 'UNPRICED_MODEL') return 'once for each model';
   const {
     budgetId,
     scope,
