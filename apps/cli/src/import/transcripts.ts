@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { PriceBook } from '@tokentab/pricing';
 import {
   readTranscript,
@@ -43,16 +43,14 @@ export class Transcripts {
   /** Each request once, and each session's total. */
   async *usage(progress: Progress): AsyncGenerator<Usage[]> {
     const whole = megabytes(this.files.reduce((sum, { size = 0 }) => sum + size, 0));
+    const buffer = Buffer.alloc(CHUNK_BYTES);
     let readBytes = 0;
     for (const [index, { path }] of this.files.entries()) {
-      async function* chunks(count: number): AsyncGenerator<Buffer> {
-        for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
-          readBytes += chunk.length;
-          progress.show(`[${index + 1}/${count}] ${megabytes(readBytes)} of ${whole} MB`);
-          yield chunk;
-        }
-      }
-      const transcript = await readTranscript(chunks(this.files.length), Date.now()).catch(
+      const chunks = chunksOf(path, buffer, (bytes) => {
+        readBytes += bytes;
+        progress.show(`[${index + 1}/${this.files.length}] ${megabytes(readBytes)} of ${whole} MB`);
+      });
+      const transcript = await readTranscript(chunks, Date.now()).catch(
         ({ code, message }: NodeJS.ErrnoException) =>
           this.skip(`it can't be read (${code ?? message})`, 1, 'file', path),
       );
@@ -85,12 +83,22 @@ export class Transcripts {
   }
 
   private priced(request: TranscribedRequest): PricedRequest {
-    const { modelId, costNanos, rates } = this.prices.price({ ...request, reportedNanos: null });
-    return { ...request, modelId, listNanos: rates && Number(costNanos) };
+    const { modelId, costNanos, rates } = this.prices.price({ reportedNanos: null, ...request });
+    return Object.assign(request, { modelId, listNanos: rates && Number(costNanos) });
   }
 
   private skip(cause: string, count: number, unit: string, path: string): undefined {
     const before = this.skipped.get(cause) ?? { count: 0, unit, path };
     this.skipped.set(cause, { ...before, count: before.count + count });
+  }
+}
+
+/** A stream would allocate each chunk and wait for a thread to fill it, which takes longer than all that is done with it. */
+function* chunksOf(path: string, buffer: Buffer, onRead: (bytes: number) => void): Generator<Buffer> {
+  const file = openSync(path, 'r');
+  try {
+    for (let bytes; (bytes = readSync(file, buffer)) > 0; onRead(bytes)) yield buffer.subarray(0, bytes);
+  } finally {
+    closeSync(file);
   }
 }

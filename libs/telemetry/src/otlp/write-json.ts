@@ -3,9 +3,12 @@ export type PlainAttributes = Record<string, string | number | boolean | undefin
 export const nanosAt = (ms: number): string => `${Math.round(ms)}000000`;
 
 export function keyValues(attributes: PlainAttributes): object[] {
-  return Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : { key, value: anyValue(value) },
-  );
+  const list: object[] = [];
+  for (const key in attributes) {
+    const value = attributes[key];
+    if (value !== undefined) list.push({ key, value: anyValue(value) });
+  }
+  return list;
 }
 
 function anyValue(value: string | number | boolean): object {

@@ -1,11 +1,13 @@
+export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
+
 const LINE_FEED = 0x0a;
 
 /**
- * Gives each line as bytes, or null for one that is too long.
+ * Gives each line as bytes, or null for one that is too long. The chunks may all be in one buffer.
  * `readline` would hold a line of any length, and decode the nine in ten that are not worth parsing.
  */
 export async function eachLine(
-  chunks: AsyncIterable<Buffer>,
+  chunks: Chunks,
   maxBytes: number,
   visit: (line: Buffer | null) => void,
 ): Promise<void> {
@@ -21,7 +23,7 @@ export async function eachLine(
     for (let end; (end = chunk.indexOf(LINE_FEED, start)) >= 0; start = end + 1)
       finish(chunk.subarray(start, end));
     begunBytes += chunk.length - start;
-    if (begunBytes <= maxBytes) begun.push(chunk.subarray(start));
+    if (begunBytes <= maxBytes) begun.push(Buffer.from(chunk.subarray(start)));
   }
   if (begunBytes > 0) finish(Buffer.alloc(0));
 }

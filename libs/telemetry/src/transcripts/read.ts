@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { RECORD_LIMITS } from '../limits';
-import { eachLine } from './lines';
+import { type Chunks, eachLine } from './lines';
 
 /** All that is taken from a transcript of one request. Each text has the shape of an id, and so can hold no content. */
 export interface TranscribedRequest {
@@ -39,7 +39,8 @@ export interface Transcript {
 const MAX_LINE_MIB = 16;
 /** A reply that has no stop reason after this long will get none. */
 const UNDER_WAY_MS = 60_000;
-const MARKS = ['"assistant"', '"cost-state"'].map((mark) => Buffer.from(mark));
+/** Of the types "assistant" and "cost-state". A search is quick where its first byte is rare, which a quote is not. */
+const MARKS = ['assistant"', '-state"'].map((mark) => Buffer.from(mark));
 const PROVIDERS = { msg_bdrk_: 'bedrock', msg_vrtx_: 'vertex' };
 
 const id = z.string().regex(/^[\w<][\w.:@/[\]<>-]{0,199}$/);
@@ -79,7 +80,7 @@ const costState = z.object({
 });
 
 /** Reads one file of Claude Code's transcripts. */
-export async function readTranscript(chunks: AsyncIterable<Buffer>, nowMs: number): Promise<Transcript> {
+export async function readTranscript(chunks: Chunks, nowMs: number): Promise<Transcript> {
   const requests = new Map<string, TranscribedRequest>();
   const skipped = new Map<string, number>();
   const skip = (cause: string): void => void skipped.set(cause, (skipped.get(cause) ?? 0) + 1);
@@ -115,7 +116,8 @@ export async function readTranscript(chunks: AsyncIterable<Buffer>, nowMs: numbe
 /** Undefined for a line of another kind, and the cause for one that can't be read. */
 function usageIn(bytes: Buffer): z.output<typeof reply | typeof costState> | string | undefined {
   // Most lines are content. One that starts with {" and ends with } is not parsed to make sure of the rest.
-  const looksWhole = bytes[0] === 0x7b && bytes[1] === 0x22 && bytes.subarray(-2).includes('}');
+  const looksWhole =
+    bytes[0] === 0x7b && bytes[1] === 0x22 && (bytes.at(-1) === 0x7d || bytes.at(-2) === 0x7d);
   if (looksWhole && !MARKS.some((mark) => bytes.includes(mark))) return undefined;
   let line;
   try {
