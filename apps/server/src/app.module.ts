@@ -3,6 +3,7 @@ import type { Clock, Log } from '@tokentab/platform';
 import { AccessModule } from './access/access.module';
 import { AlertsModule, AlertsWorkerModule } from './alerts/alerts.module';
 import { AuditModule } from './audit/audit.module';
+import { BillsModule, BillsWorkerModule } from './bills/bills.module';
 import { BudgetsModule } from './budgets/budgets.module';
 import { ConnectModule } from './connect/connect.module';
 import { ContractModule } from './contract/contract.module';
@@ -53,6 +54,7 @@ export const API_FEATURES: Type[] = [
   RosterModule,
   ContractModule,
   StatementsModule,
+  BillsModule,
 ];
 
 const EVERY_PROCESS = [JobsModule, AccessModule, HttpModule, HealthModule, ExportsModule];
@@ -60,7 +62,7 @@ const EVERY_PROCESS = [JobsModule, AccessModule, HttpModule, HealthModule, Expor
 const BY_ROLE: Record<Config['ROLES'][number], Type[]> = {
   ingest: [IngestModule, UploadsIngestModule],
   api: [GraphqlModule, PagesModule, ...API_FEATURES],
-  worker: [LedgerWorkerModule, AlertsWorkerModule, PrivacyWorkerModule],
+  worker: [LedgerWorkerModule, AlertsWorkerModule, PrivacyWorkerModule, BillsWorkerModule],
 };
 
 /** A process's roles choose its modules. */

@@ -31,10 +31,12 @@ interface Observed {
   required?: true;
   /** An admin names its attribute. It is kept in `tag_sets`, since it may have a value for each job. */
   isTag?: true;
+  /** No client sends it. The ledger works it out from the rest of the profile. */
+  isDerived?: true;
 }
 
 export type Declaration = Common & (Decided | Observed);
 export type OptionalParts = Pick<
   Common & Observed,
-  'flag' | 'param' | 'tab' | 'describe' | 'attribute' | 'required' | 'isTag'
+  'flag' | 'param' | 'tab' | 'describe' | 'attribute' | 'required' | 'isTag' | 'isDerived'
 >;

@@ -188,4 +188,18 @@ export const DECLARED = [
   tag(1),
   tag(2),
   tag(3),
+  {
+    name: 'VENDOR',
+    noun: ['vendor', 'vendors'],
+    list: 'vendors',
+    takes: 'text',
+    field: 'vendor',
+    required: true,
+    isDerived: true,
+    tab: ['access', 'Vendors'],
+    describe: {
+      key: 'The key is who sends the bill: Anthropic, AWS, Google, Microsoft, OpenAI, or a provider that is none of them.',
+      request: 'Who sends the bill for it.',
+    },
+  },
 ] as const satisfies Declaration[];

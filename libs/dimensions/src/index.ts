@@ -13,7 +13,8 @@ export type TextDimension = Definition<'text'>['name'];
 export type TextField = Definition<'text'>['field'];
 export type TagDefinition = Extract<Definition, { isTag: true }>;
 export type TagField = TagDefinition['field'];
-export type ProfileField = Exclude<TextField, TagField>;
+type SentInProfile = Exclude<Definition<'text'>, TagDefinition | { isDerived: true }>;
+export type ProfileField = SentInProfile['field'];
 
 /** A filter's lists for the dimensions of one kind. */
 export type Lists<Takes, Value> = { [List in Definition<Takes>['list']]?: Value[] };
@@ -27,10 +28,9 @@ export const ID_DIMENSIONS = DEFINITIONS.filter((dimension) => dimension.takes =
 export const ENUM_DIMENSIONS = DEFINITIONS.filter((dimension) => dimension.takes === 'enum');
 export const TEXT_DIMENSIONS = DEFINITIONS.filter((dimension) => dimension.takes === 'text');
 export const TAG_DIMENSIONS = TEXT_DIMENSIONS.filter(({ isTag }) => isTag) as TagDefinition[];
-export const PROFILE_DIMENSIONS = TEXT_DIMENSIONS.filter(({ isTag }) => !isTag) as Exclude<
-  Definition<'text'>,
-  TagDefinition
->[];
+export const PROFILE_DIMENSIONS = TEXT_DIMENSIONS.filter(
+  ({ isTag, isDerived }) => !isTag && !isDerived,
+) as SentInProfile[];
 
 export function definitionOf<Name extends Dimension>(name: Name): Extract<Definition, { name: Name }> {
   return DEFINITIONS.find((dimension) => dimension.name === name) as Extract<Definition, { name: Name }>;

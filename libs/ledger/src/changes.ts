@@ -4,6 +4,7 @@ import {
   type DayRange,
   jsonRows,
   remembered,
+  type Rows,
   sql,
   type Sql,
   type Tenant,
@@ -23,12 +24,26 @@ export interface LastChange {
 /** The members whose totals moved, by day. */
 export type Moved = { day: Day; memberIds: number[] }[];
 
+export interface MoveOptions {
+  onlyAdds?: boolean;
+  /** For the label of an adjustment. Null where it was noted with the fact that changed. */
+  cause?: Rows.AdjustmentCause | null;
+}
+
+const revising = (cause: Rows.AdjustmentCause | null): Sql => sql`
+  UPDATE closed_months SET revision = revision + 1,
+    causes = array_remove(array_remove(causes, ${cause}::"AdjustmentCause") || ${cause}::"AdjustmentCause", NULL)`;
+
 /** A query for an organisation's last row, if it has any. */
 export const lastChangeOf = (orgId: Sql): Sql =>
   sql`SELECT id, day, run_after_id, run_nanos FROM ledger_changes WHERE org_id = ${orgId} ORDER BY id DESC LIMIT 1`;
 
 /** Common table expressions that log the rows of `moves`, which have a `day`, a `member_id` and `cost_nanos`. */
-export function noting(orgId: number, moves: Sql, { onlyAdds = false } = {}): Sql {
+export function noting(
+  orgId: number,
+  moves: Sql,
+  { onlyAdds = false, cause = 'CORRECTION' }: MoveOptions = {},
+): Sql {
   return sql`
     moved_days AS MATERIALIZED (
       SELECT day, array_agg(DISTINCT member_id) AS member_ids, sum(cost_nanos) AS nanos, count(*) OVER () AS days
@@ -41,22 +56,26 @@ export function noting(orgId: number, moves: Sql, { onlyAdds = false } = {}): Sq
         FROM (${lastChangeOf(sql`${orgId}`)}) last) run
       ON run.day = moved_days.day AND days = 1 AND ${onlyAdds}::bool),
     revised AS (
-      UPDATE closed_months SET revision = revision + 1
+      ${revising(cause)}
       WHERE org_id = ${orgId} AND month = ANY(ARRAY(SELECT to_char(day, 'YYYY-MM') FROM moved_days)))`;
 }
 
-/** For a change to the seats of some days, which moves no request. */
-export async function noteSeatChanges({ orgId, tx }: Tenant, changes: DayRange[]): Promise<void> {
+/** For a changed fact that bears on the books of some days. Their closed months are worked out again. */
+export async function noteChange(
+  { orgId, tx }: Tenant,
+  cause: Rows.AdjustmentCause,
+  changes: DayRange[],
+): Promise<void> {
   const spans = [...new Set(changes.map(({ from, to }) => `${from.slice(0, 7)} ${to.slice(0, 7)}`))];
   await tx.$executeRaw`
-    UPDATE closed_months SET revision = revision + 1 WHERE org_id = ${orgId} AND (
+    ${revising(cause)} WHERE org_id = ${orgId} AND (
       SELECT bool_or(month BETWEEN left(span, 7) AND right(span, 7)) FROM unnest(${arrayOf('text', spans)}) span)`;
 }
 
 /** A merge, or its undoing, can move seats and limits even where it moves no request. */
 export async function noteMerge({ orgId, tx }: Tenant, today: Day): Promise<void> {
   await tx.$executeRaw`
-    WITH revised AS (UPDATE closed_months SET revision = revision + 1 WHERE org_id = ${orgId})
+    WITH revised AS (${revising('ROSTER')} WHERE org_id = ${orgId})
     INSERT INTO ledger_changes (org_id, day, member_ids) VALUES (${orgId}, ${today}::date, '{}')`;
 }
 

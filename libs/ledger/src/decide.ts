@@ -1,6 +1,13 @@
-import type { BillingMode, Identity, Merges, Roster, Standing } from '@tokentab/orgs';
+import {
+  type BillingMode,
+  type Identity,
+  type Merges,
+  type Roster,
+  rosteredMode,
+  type Standing,
+} from '@tokentab/orgs';
 import type { Day, Rows } from '@tokentab/platform';
-import { missPremiumNanos, PLANS, type Price, type PriceBook, type Usage } from '@tokentab/pricing';
+import { cloudThatSpells, missPremiumNanos, type Price, type PriceBook, type Usage } from '@tokentab/pricing';
 import {
   billingEvidenceOf,
   type Category,
@@ -12,9 +19,10 @@ import {
   notesModelFor,
   type Profile,
 } from '@tokentab/telemetry';
+import type { BillingModes } from './terms/billing-settings';
 
 /** What the client said about a request. It never changes. */
-export interface Observed extends Omit<Usage, 'model' | 'fast'> {
+export interface Observed extends Omit<Usage, 'model' | 'fast' | 'serviceTier'> {
   identity: Identity;
   profile: Profile;
 }
@@ -27,7 +35,9 @@ export interface Facts {
   categoryOf(profile: Profile): Category;
   keyDefaults: ReadonlyMap<number, BillingMode>;
   orgDefault: BillingMode;
-  prices: PriceBook;
+  billingModes: BillingModes;
+  vendorOf(profile: Profile): string;
+  pricesAt(vendor: string): PriceBook;
 }
 
 /** What follows from the two. Restating history is deciding again. */
@@ -51,7 +61,9 @@ export function decide(observed: Observed, facts: Facts): Decided {
   const { profile } = observed;
   const category = facts.categoryOf(profile);
   const usage = usageOf(observed);
-  const price = facts.prices.price(usage);
+  const vendor = facts.vendorOf(profile);
+  const prices = facts.pricesAt(vendor);
+  const price = prices.price(usage);
   const fork = category === 'NARRATION' && isFork(observed);
   const missed = missedCache(profile, observed, fork);
   const day = facts.dayAt(observed.atMs);
@@ -65,12 +77,12 @@ export function decide(observed: Observed, facts: Facts): Decided {
     costCenter: standing.COST_CENTER ?? profile.costCenter,
     category,
     inShares: countsInShares(profile),
-    billing: decideBilling(observed, standing, facts),
+    billing: decideBilling(observed, vendor, standing, facts),
     price,
     fork,
     missed,
     missPremiumNanos: missed ? missPremiumNanos(price) : null,
-    notesSavingNanos: fork ? notesSaving(observed, usage, price, facts.prices) : null,
+    notesSavingNanos: fork ? notesSaving(observed, usage, price, prices) : null,
   };
 }
 
@@ -78,6 +90,7 @@ function usageOf(observed: Observed): Usage {
   return {
     model: observed.profile.model,
     fast: isFastMode(observed.profile),
+    serviceTier: observed.profile.serviceTier,
     atMs: observed.atMs,
     inputTokens: observed.inputTokens,
     outputTokens: observed.outputTokens,
@@ -90,16 +103,23 @@ function usageOf(observed: Observed): Usage {
 
 function decideBilling(
   { profile, identity }: Observed,
+  vendor: string,
   standing: Standing,
   facts: Facts,
 ): Decided['billing'] {
   if (standing.BILLING_OVERRIDE) return { mode: standing.BILLING_OVERRIDE, rule: 'OVERRIDE' };
   const evidence = billingEvidenceOf(profile);
   if (evidence) return evidence;
-  if (standing.PLAN)
-    return { mode: PLANS[standing.PLAN].tokenBilled ? 'TOKEN' : 'SUBSCRIPTION', rule: 'MEMBER_PLAN' };
+  if (cloudThatSpells(profile.model)) return { mode: 'TOKEN', rule: 'PROVIDER' };
+  const { KEY, ACCOUNT, VENDOR } = facts.billingModes;
+  const settled = ACCOUNT.get(profile.account) ?? KEY.get(String(identity.keyId));
+  if (settled) return { mode: settled, rule: 'SETTLED' };
+  const rostered = rosteredMode(standing, vendor);
+  if (rostered) return { mode: rostered, rule: 'MEMBER_PLAN' };
   const keyDefault = facts.keyDefaults.get(identity.keyId);
   if (keyDefault) return { mode: keyDefault, rule: 'KEY_DEFAULT' };
+  const vendorDefault = VENDOR.get(vendor);
+  if (vendorDefault) return { mode: vendorDefault, rule: 'VENDOR_DEFAULT' };
   return { mode: facts.orgDefault, rule: facts.orgDefault === 'UNKNOWN' ? 'NO_EVIDENCE' : 'ORG_DEFAULT' };
 }
 

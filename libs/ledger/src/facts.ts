@@ -1,8 +1,9 @@
 import { type Identity, keyBillingDefaults, loadMerges, loadRoster, type Org } from '@tokentab/orgs';
-import { dayFinder, jsonRows, notFound, sql, type Tenant } from '@tokentab/platform';
-import { Contract, PriceBook } from '@tokentab/pricing';
+import { dayFinder, jsonRows, memoized, notFound, sql, type Tenant } from '@tokentab/platform';
+import { Contract, PriceBook, vendorOf } from '@tokentab/pricing';
 import type { Facts } from './decide';
 import { loadClassifier } from './sources/mappings';
+import { loadBillingModes } from './terms/billing-settings';
 import { listContractTerms } from './terms/contract-terms';
 
 /**
@@ -13,7 +14,7 @@ export async function loadFacts(
   tenant: Tenant,
   batch: { identity: Identity }[],
 ): Promise<Facts & Pick<Org, 'tagNames'>> {
-  const [[org], merges, terms, categoryOf, keyDefaults] = await Promise.all([
+  const [[org], merges, terms, categoryOf, keyDefaults, billingModes] = await Promise.all([
     jsonRows<Pick<Org, 'timeZone' | 'defaultBillingMode' | 'tagNames'>>(
       tenant.tx,
       sql`SELECT time_zone AS "timeZone", default_billing_mode AS "defaultBillingMode", tag_names AS "tagNames" FROM orgs
@@ -23,6 +24,7 @@ export async function loadFacts(
     listContractTerms(tenant),
     loadClassifier(tenant),
     keyBillingDefaults(tenant),
+    loadBillingModes(tenant),
   ]);
   const { timeZone, defaultBillingMode, tagNames } = org ?? notFound('organisation');
   const dayAt = dayFinder(timeZone);
@@ -38,6 +40,10 @@ export async function loadFacts(
     categoryOf,
     keyDefaults,
     orgDefault: defaultBillingMode,
-    prices: new PriceBook(terms.length > 0 ? new Contract(terms, dayAt) : undefined),
+    billingModes,
+    vendorOf: memoized(vendorOf),
+    pricesAt: memoized(
+      (vendor: string) => new PriceBook(terms.length > 0 ? new Contract(terms, dayAt, vendor) : undefined),
+    ),
   };
 }

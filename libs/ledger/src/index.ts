@@ -1,4 +1,12 @@
-export { forgetOldChanges, lastChange, lastChangeOf, type Moved, movedAfter, noteMerge } from './changes';
+export {
+  forgetOldChanges,
+  lastChange,
+  lastChangeOf,
+  type Moved,
+  movedAfter,
+  noteChange,
+  noteMerge,
+} from './changes';
 export { currentPrices } from './current-prices';
 export { Inbox } from './inbox/inbox';
 export {

@@ -1,5 +1,5 @@
 import { arrayOf, join, raw, sql, type Sql, type Tenant } from '@tokentab/platform';
-import { noting } from './changes';
+import { type MoveOptions, noting } from './changes';
 
 /** What a rollup sums, and what one request adds to each. */
 export const MEASURES = {
@@ -76,7 +76,7 @@ const ALL_KEYS = [...new Set(ROLLUPS.flatMap(({ keys }) => keys))];
 export async function changeRequests(
   { orgId, tx }: Tenant,
   change: Sql,
-  options?: { onlyAdds: boolean },
+  options?: MoveOptions,
 ): Promise<void> {
   const sums = ALL.map((measure) => `sum_bigint(sign * ${MEASURES[measure]}) AS ${measure}`);
   const upserts = MOVED.map((rollup) => {

@@ -41,3 +41,4 @@ export * from './sign-in/accounts';
 export * from './sign-in/roles';
 export * from './sign-in/sign-ins';
 export * from './roster';
+export * from './csv';

@@ -30,5 +30,5 @@ export { randomSecret, storedSecret } from './secrets';
 export { Semaphores } from './semaphores';
 export { PROCESS_ROLES, readSettings, SETTING_NAMES, type Settings } from './settings';
 export * from './slices';
-export { checkedName, countOf } from './text';
+export { checkedName, countOf, refuseAll } from './text';
 export { Vault } from './vault';

@@ -23,3 +23,13 @@ export function rankedBy<Item>(items: Item[], amount: (item: Item) => bigint): I
     .sort((a, b) => Number(b.amount - a.amount))
     .map(({ item }) => item);
 }
+
+/** Works out each answer once, for as long as the function is kept. */
+export function memoized<Key, Value>(valueOf: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) known.set(key, (value = valueOf(key)));
+    return value;
+  };
+}

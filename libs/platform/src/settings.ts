@@ -65,6 +65,7 @@ const SETTINGS = z
     SECRET_KEY: z.string().min(32, 'must be at least 32 characters').optional(),
     OUTBOUND_HOSTS: list.pipe(z.array(hostAndPort)).default(['hooks.slack.com', 'slack.com']),
     SLACK_API_URL: baseUrl.default('https://slack.com/api'),
+    ANTHROPIC_API_URL: baseUrl.default('https://api.anthropic.com'),
     OIDC_ISSUER: url('http', 'https')
       .refine(
         (text) => /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/.test(text),

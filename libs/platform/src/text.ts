@@ -1,6 +1,7 @@
 import { Refusal } from './errors';
 
 const MAX_NAME_LENGTH = 200;
+const PROBLEMS_SHOWN = 20;
 
 /** A name that a user typed: trimmed, on one line, and storable. */
 export function checkedName(name: string, field = 'name'): string {
@@ -14,6 +15,13 @@ export function checkedName(name: string, field = 'name'): string {
     );
   }
   return trimmed;
+}
+
+/** One refusal for all that is wrong with a file, a line for each. */
+export function refuseAll(problems: string[], ending: string): never {
+  const rest = problems.length - PROBLEMS_SHOWN;
+  const more = rest > 0 ? [`And ${countOf(rest, 'more problem')}.`] : [];
+  throw new Refusal('BAD_USER_INPUT', [...problems.slice(0, PROBLEMS_SHOWN), ...more, ending].join('\n'));
 }
 
 /** "1 request", "1,200 requests". */

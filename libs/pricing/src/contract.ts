@@ -1,10 +1,17 @@
 import { type ModelName, readModelName } from './model-name';
 import { modelMatcher, modelPattern, plainName } from './model-pattern';
-import { type Rates, ratesFromDollars } from './rates';
+import { type Rates, ratesFromDollars, scaleRates } from './rates';
 
 /** A line of a contract. Its days are the organisation's, and both ends are included. */
-export type ContractTerm = { subject: string; from: string; to: string } & (
+export type ContractTerm = {
+  subject: string;
+  from: string;
+  to: string;
+  /** Without one it holds for every vendor. */
+  vendor?: string | null;
+} & (
   | { kind: 'DISCOUNT'; value: { percent: number } }
+  | { kind: 'SURCHARGE'; value: { percent: number } }
   | { kind: 'RATES'; value: Record<keyof Rates, number> }
   | { kind: 'ALIAS'; value: { model: string } }
 );
@@ -13,7 +20,7 @@ export type ContractTerm = { subject: string; from: string; to: string } & (
 export interface Agreed {
   model: ModelName;
   ownRates?: Rates;
-  /** What is left of the list price after the discount. */
+  /** What the list price is multiplied by, for a discount and a surcharge. */
   listFactor: number;
 }
 
@@ -29,12 +36,19 @@ export class Contract {
   constructor(
     terms: ContractTerm[],
     private readonly dayAt: (atMs: number) => string,
+    vendor?: string,
   ) {
-    // The narrowest subject wins, then the latest start, and then the earliest end.
+    // The vendor's own term wins, then the narrowest subject, then the latest start, and then the earliest end.
     const breadth = ({ subject }: ContractTerm): number => (subject.endsWith('*') ? 1 / subject.length : 0);
-    this.terms = terms.toSorted(
-      (a, b) => breadth(a) - breadth(b) || b.from.localeCompare(a.from) || a.to.localeCompare(b.to),
-    );
+    this.terms = terms
+      .filter((term) => !term.vendor || term.vendor === vendor)
+      .sort(
+        (a, b) =>
+          Number(!a.vendor) - Number(!b.vendor) ||
+          breadth(a) - breadth(b) ||
+          b.from.localeCompare(a.from) ||
+          a.to.localeCompare(b.to),
+      );
   }
 
   agreedFor(name: string, atMs: number): Agreed {
@@ -49,8 +63,14 @@ export class Contract {
   private workOut(name: string, day: string): Agreed {
     const model = readModelName(this.find('ALIAS', plainName(name), day)?.value.model ?? name);
     const rates = this.find('RATES', plainName(model.id), day)?.value;
-    const percent = this.find('DISCOUNT', plainName(model.id), day)?.value.percent ?? 0;
-    return { model, ownRates: rates && ratesFromDollars(rates), listFactor: 1 - percent / 100 };
+    const share = (kind: 'DISCOUNT' | 'SURCHARGE'): number =>
+      (this.find(kind, plainName(model.id), day)?.value.percent ?? 0) / 100;
+    const surcharged = 1 + share('SURCHARGE');
+    return {
+      model,
+      ownRates: rates && scaleRates(ratesFromDollars(rates), surcharged),
+      listFactor: (1 - share('DISCOUNT')) * surcharged,
+    };
   }
 
   private find<Kind extends ContractTerm['kind']>(

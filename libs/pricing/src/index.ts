@@ -1,7 +1,7 @@
-export { apportionCents } from './apportion';
+export { apportionCents, roundTogether, shareOut } from './apportion';
 export { Contract, type ContractTerm, subjectOf } from './contract';
 export { displayDollars, displayPercent, displayRoundPercent, displayUsd } from './display';
-export { isCloudSpelling, readModelName } from './model-name';
+export { readModelName } from './model-name';
 export { modelMatcher } from './model-pattern';
 export { divideRounded, formatUsd, NANOS_PER_CENT, nanosToCents, parseUsd } from './money';
 export { type Plan, PLANS } from './plans';
@@ -10,3 +10,4 @@ export { type PriceChange, priceChanges } from './price-changes';
 export { type ListEntry, listPriceAt, PRICE_LIST } from './price-list';
 export { formatRate, type Rates } from './rates';
 export { SERVICE_TIERS } from './service-tiers';
+export { ANTHROPIC, cloudThatSpells, vendorNamed, vendorOf, VENDORS } from './vendors';

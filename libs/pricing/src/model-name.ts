@@ -19,11 +19,6 @@ const OTHER_VENDOR =
 /** What Gemini CLI calls 3.5 Flash under a Code Assist licence. Behind a gateway's prefix it may be 3 Flash's preview. */
 const CODE_ASSIST_FLASH = { sent: 'gemini-3-flash', id: 'gemini-3.5-flash' };
 
-/** Whether the name is spelled as only Bedrock, Vertex or Azure spell it. Older clients name no provider. */
-export function isCloudSpelling(raw: string): boolean {
-  return /^arn:|^azure\/|(?:^|[./])(?:anthropic|openai)\.|@(?:\d{8}|default)/i.test(raw);
-}
-
 /** Only whole names match: a near name is another model, and may have another price. */
 export function readModelName(raw: string): ModelName {
   const name = raw

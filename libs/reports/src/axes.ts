@@ -55,6 +55,8 @@ export const AXES = {
   AGENT: column('agent_id'),
   SOURCE_NAME: { needs: ['source_id'], expression: 'p.source' },
   PLAN: profile('plan'),
+  SEAT_TYPE: profile('seat_type'),
+  ACCOUNT: profile('account'),
   CACHE_OUTCOME: profile('cache_outcome'),
   CACHE_MISS_CAUSE: profile('cache_miss_cause'),
   ...DIMENSION_AXES,

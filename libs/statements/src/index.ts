@@ -1,16 +1,18 @@
+export * from './bills';
+export { type Cash, cashIn } from './cash';
+export { type SeatDoubt, seatDoubts } from './doubts';
 export type { Cause } from './invoice/cause';
-export { likelyCauses } from './invoice/causes';
+export { explainGap, type Explanation } from './invoice/causes';
 export { compareInvoices, type Comparison } from './invoice/compare';
 export { totalGap } from './invoice/gaps';
-export { readReport } from './invoice/read-report';
 export { groupingsOf, type InvoiceGrouping, type InvoiceRow, invoiceRows } from './invoice/rows';
-export { type InvoiceSource, removeInvoice, setInvoiceTotal, storeReport } from './invoice/store';
-export { checkedMonth } from './months';
+export { ALL_MONTHS, checkedMonth, daysOf } from './months';
 export { previewSeatFees, type SeatFeePreview } from './roster-preview';
 export { type SeatAdvice, seatAdvice } from './seats/advice';
 export type { Verdict } from './seats/verdict';
 export type { Caveat } from './statement/caveats';
 export type { Disclosed } from './statement/disclose';
+export { entriesOf, type Entry } from './statement/entries';
 export { type ClosedMonth, closedMonths } from './statement/frozen';
 export {
   adjustmentRows,

@@ -1,6 +1,5 @@
 import { ALWAYS, orgOf, type SeatChange } from '@tokentab/orgs';
 import {
-  addDays,
   type Day,
   dayAt,
   type DayRange,
@@ -10,7 +9,7 @@ import {
   type Tenant,
 } from '@tokentab/platform';
 import { divideRounded, NANOS_PER_CENT } from '@tokentab/pricing';
-import { daysOf, type Month, monthBefore } from './months';
+import { daysOf, type Month, monthAfter, monthBefore } from './months';
 import { closedMonths } from './statement/frozen';
 
 /** What an edit of the roster does to the seat fees that statements book. Money is in nano-dollars. */
@@ -29,7 +28,7 @@ export async function previewSeatFees(
   now: Date,
 ): Promise<SeatFeePreview> {
   const thisMonth = dayAt(now, (await orgOf(tenant)).timeZone).slice(0, 7);
-  const nextMonth = addDays(daysOf(thisMonth).to, 1).slice(0, 7);
+  const nextMonth = monthAfter(thisMonth);
   const closed = (await closedMonths(tenant)).map(({ month }) => month);
   const differenceIn = async (month: Month): Promise<{ month: Month; difference: bigint }> => {
     const days = daysOf(month);

@@ -5,8 +5,17 @@ import type { Profile } from './records';
 import { isImported } from './transcripts/names';
 
 export type BillingEvidence =
-  | { mode: 'TOKEN'; rule: 'PROVIDER' | 'USAGE_BASED_SEAT' | 'FAST_MODE' }
-  | { mode: 'SUBSCRIPTION'; rule: 'REPORTED_PLAN' | 'REPORTED_SEAT' | 'CHATGPT_SIGN_IN' };
+  | { mode: 'TOKEN'; rule: 'PROVIDER' | 'USAGE_BASED_SEAT' | 'FAST_MODE' | 'API_KEY' }
+  | { mode: 'SUBSCRIPTION'; rule: 'REPORTED_PLAN' | 'REPORTED_SEAT' | 'CHATGPT_SIGN_IN' | 'GOOGLE_SIGN_IN' };
+
+/** Codex's `auth_mode` and Gemini CLI's `auth_type`, in lower case. */
+const AUTH_MODES = new Map<string | undefined, BillingEvidence>([
+  ['chatgpt', { mode: 'SUBSCRIPTION', rule: 'CHATGPT_SIGN_IN' }],
+  ['apikey', { mode: 'TOKEN', rule: 'API_KEY' }],
+  ['oauth-personal', { mode: 'SUBSCRIPTION', rule: 'GOOGLE_SIGN_IN' }],
+  ['gemini-api-key', { mode: 'TOKEN', rule: 'API_KEY' }],
+  ['vertex-ai', { mode: 'TOKEN', rule: 'PROVIDER' }],
+]);
 
 export function categoryOf({ codingAgent, source }: Pick<Profile, 'codingAgent' | 'source'>): Category {
   if (source === undefined) return 'UNATTRIBUTED';
@@ -32,6 +41,5 @@ export function billingEvidenceOf(profile: Profile): BillingEvidence | undefined
     return { mode: 'SUBSCRIPTION', rule: 'REPORTED_PLAN' };
   if (seatType === 'standard' || seatType === 'premium')
     return { mode: 'SUBSCRIPTION', rule: 'REPORTED_SEAT' };
-  if (authMode?.toLowerCase() === 'chatgpt') return { mode: 'SUBSCRIPTION', rule: 'CHATGPT_SIGN_IN' };
-  return undefined;
+  return AUTH_MODES.get(authMode?.toLowerCase());
 }

@@ -19,3 +19,4 @@ export * from './narration';
 export { holesIn, mergeRuns } from './sequence';
 export * from './sample';
 export * from './transcripts';
+export { accountKey } from './agents/claude-code';

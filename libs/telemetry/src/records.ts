@@ -19,6 +19,9 @@ export interface Profile extends Partial<Record<ProfileField, string>> {
   plan?: string;
   seatType?: string;
   authMode?: string;
+  /** The start of the id of the Anthropic organisation that was signed in to, or `(none)` where nobody was. */
+  account?: string;
+  serviceTier?: string;
   speed?: string;
   status?: string;
   cacheOutcome?: string;

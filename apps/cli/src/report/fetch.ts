@@ -6,7 +6,7 @@ import type { Advice, Figures, Lists, Range, Report, Row } from './report';
 interface Answer {
   org: Pick<Report, 'timeZone' | 'pendingBatches'> & {
     name: string;
-    spend: Pick<Report, 'total'> & {
+    spend: Pick<Report, 'total' | 'cash'> & {
       advice?: (Advice & { followed: boolean })[];
       coverage: Pick<Report, 'missingEventCost' | 'findings'>;
       breakdown?: { rows: Row[]; other: Figures };
@@ -57,6 +57,7 @@ export async function fetchReport(options: ReportOptions, range: Range, filters:
         name timeZone pendingBatches
         spend(filter: $filter) {
           total { ...Figures }
+          cash { total: cashOrNull ${orNull('seatFee tokenBilled seatBillDifference tokenBillDifference otherCharges')} isSpread }
           ${rows}
           coverage { missingEventCost findings { kind summary } }
           advice(top: ${json ? MAX_ADVICE : ADVICE_SHOWN}, includeFollowed: true) @include(if: $advised) {
@@ -67,7 +68,7 @@ export async function fetchReport(options: ReportOptions, range: Range, filters:
     } ${FIGURES} ${STEP}`,
     { filter: { ...range, ...filters }, advised: me.seesPeople || me.member !== null },
   );
-  const { total, breakdown, trend = [], coverage, advice } = org.spend;
+  const { total, cash, breakdown, trend = [], coverage, advice } = org.spend;
   const adviceThat = (wasFollowed: boolean): Advice[] | undefined =>
     advice?.flatMap(({ followed, ...item }) => (followed === wasFollowed ? item : []));
   const before = periodBefore(range, options.from === undefined);
@@ -80,6 +81,7 @@ export async function fetchReport(options: ReportOptions, range: Range, filters:
     pendingBatches: org.pendingBatches,
     ...coverage,
     total,
+    cash,
     before: { ...before, total: await fetchTotal(options, { ...before, ...filters }) },
     rows:
       breakdown?.rows ??

@@ -34,6 +34,23 @@ export function renderReport(report: Report, terminalColumns?: number): string {
     .join('\n\n');
 }
 
+/** Only where it is more than the token-billed cost, which is told anyway. */
+function cashOf({ cash }: Report): string[] {
+  if (!cash?.total || cash.total === cash.tokenBilled) return [];
+  const parts = [
+    [cash.seatFee, 'of seats'],
+    [cash.tokenBilled, 'of token-billed cost'],
+    [cash.seatBillDifference, 'more billed for seats'],
+    [cash.tokenBillDifference, 'more billed for tokens'],
+    [cash.otherCharges, 'of other charges'],
+  ];
+  const known = parts.every(([usd]) => usd !== null) ? parts.filter(([usd]) => Number(usd) !== 0) : [];
+  const list = new Intl.ListFormat('en-GB').format(
+    known.map(([usd, what]) => `${dollars(usd as string)} ${what}`),
+  );
+  return [`Cash is ${cash.isSpread ? 'about ' : ''}${dollars(cash.total)}${list && `: ${list}`}.`];
+}
+
 function totalOf({
   requests,
   cost,
@@ -53,7 +70,7 @@ function totalOf({
 function comparisonOf({ total, before: { from, to, total: before } }: Report): string[] {
   if (!before) return [`Too few people spent from ${from} to ${to} to compare with those days.`];
   const kinds = [
-    ['tokenBilledCost', 'cash'],
+    ['tokenBilledCost', 'token-billed cost'],
     ['subscriptionValue', 'subscription value'],
     ['unknownBillingCost', 'unknown billing'],
   ] as const;

@@ -55,6 +55,13 @@ export interface Report extends Range {
   /** What is known to be missing. */
   findings: { kind: string; summary: string }[];
   total: Figures;
+  /** What vendors charge. Null under a filter that seats have no answer to. */
+  cash:
+    | (Record<
+        'total' | 'seatFee' | 'tokenBilled' | 'seatBillDifference' | 'tokenBillDifference' | 'otherCharges',
+        string | null
+      > & { isSpread: boolean })
+    | null;
   /** The period that it is compared with. Its total is null where too few people spent in it. */
   before: Range & { total: Figures | null };
   rows: Row[];

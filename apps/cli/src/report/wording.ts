@@ -16,10 +16,10 @@ export function change(now: string, before: string): string {
   return `${points > 0 ? 'up' : 'down'} ${Math.abs(points)}% from ${dollars(before)}`;
 }
 
-/** Cash and quota are named apart, never added. */
-export function byBilling(cash: string, subscriptionValue: string, unknownBilling: string): string {
+/** Tokens that are paid for and quota are named apart, never added. */
+export function byBilling(tokenBilled: string, subscriptionValue: string, unknownBilling: string): string {
   const parts: [string, string][] = [
-    [cash, 'in cash'],
+    [tokenBilled, 'of token-billed cost'],
     [subscriptionValue, 'of subscription value'],
     [unknownBilling, 'of unknown billing'],
   ];

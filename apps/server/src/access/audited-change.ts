@@ -8,7 +8,16 @@ import {
 } from 'graphql';
 
 /** Free text may be a person's name or a secret, so only that of these fields is logged. */
-const HARMLESS_TEXT = new Set(['timeZone', 'model', 'source', 'month', 'attribute']);
+const HARMLESS_TEXT = new Set([
+  'timeZone',
+  'model',
+  'source',
+  'month',
+  'fromMonth',
+  'lastMonth',
+  'attribute',
+  'vendor',
+]);
 const MAX_LIST_ITEMS = 50;
 
 /** A mutation as the audit log keeps it. */

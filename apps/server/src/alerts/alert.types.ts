@@ -66,7 +66,7 @@ export class AlertType {
   @Has(() => [AlertLineType], `What was found, up to ${HISTORY_LINES} lines.`) lines!: AlertLineType[];
   @Has(() => Int, 'How many more lines there were.') moreLines!: number;
   @Has(() => Int, 'How many lines the privacy setting withholds.') withheldLines!: number;
-  @Has(() => [AlertFactType], 'Cash or quota, the narration share, and the like.') facts!: AlertFactType[];
+  @Has(() => [AlertFactType], 'How it is billed, the narration share, and the like.') facts!: AlertFactType[];
   @Has(() => [AlertLineType], "The largest parts: a group's members, or a person's models.")
   contributors!: AlertLineType[];
   @Has(() => String, 'One thing to do.') action!: string;

@@ -1,8 +1,19 @@
 import { countOf } from '@tokentab/platform';
-import { modelsIn, onDays } from '../contract/contract-wording';
+import { type InvoiceSource, SOURCE_NAMES } from '@tokentab/statements';
+import { atVendor, modelsIn, onDays } from '../contract/contract-wording';
 
 export type Thing =
-  'member' | 'key' | 'team' | 'budget' | 'destination' | 'rule' | 'alias' | 'upload' | 'voiding';
+  | 'member'
+  | 'key'
+  | 'team'
+  | 'budget'
+  | 'destination'
+  | 'rule'
+  | 'alias'
+  | 'upload'
+  | 'voiding'
+  | 'account'
+  | 'charge';
 /** Today's name. Something that has been deleted has only its number. */
 export type Namer = (thing: Thing, id: unknown) => string;
 
@@ -10,6 +21,10 @@ export type Namer = (thing: Thing, id: unknown) => string;
 type Details = Record<string, any>;
 
 export const words = (value: string): string => value.toLowerCase().replaceAll('_', ' ');
+
+const sourceName = (source: InvoiceSource): string => (source === 'TOTAL' ? 'total' : SOURCE_NAMES[source]);
+const ofAccount = ({ accountId }: Details, name: Namer): string =>
+  accountId ? ` of ${name('account', accountId)}` : '';
 
 /** Each field of an input in words, where its own name is not plain. */
 const FIELDS: Record<string, string> = {
@@ -117,16 +132,35 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   editRoster: (details) => `Edited the roster${roster(details)}`,
   loadRoster: (details) =>
     `Loaded a roster${details.replace ? ' as the whole history' : ''}${roster(details)}`,
-  setDiscount: ({ input }) => `Set ${input.percent}% off ${modelsIn(input.model)}${onDays(input)}`,
+  setDiscount: ({ input }) =>
+    `Set ${input.percent}% off ${modelsIn(input.model)}${atVendor(input)}${onDays(input)}`,
+  setSurcharge: ({ input }) =>
+    `Set ${input.percent}% on top of ${modelsIn(input.model)}${atVendor(input)}${onDays(input)}`,
   setModelRates: ({ input }) =>
-    `Set own rates for ${modelsIn(input.model)} ($${input.rates.input} in, $${input.rates.output} out)${onDays(input)}`,
+    `Set own rates for ${modelsIn(input.model)} ($${input.rates.input} in, $${input.rates.output} out)${atVendor(input)}${onDays(input)}`,
   setModelAlias: ({ resultId, input }, name) =>
-    `Made ${name('alias', resultId)} stand for ${input.model}${onDays(input)}`,
+    `Made ${name('alias', resultId)} stand for ${input.model}${atVendor(input)}${onDays(input)}`,
   removeContractTerm: ({ id, term }) => `Removed ${term ?? `contract term no. ${id}`}`,
-  loadInvoiceReport: (details) => `Loaded a ${words(details.source)}${onDays(details)}`,
-  setInvoiceTotal: ({ input }) =>
-    `Set the invoice's total for ${input.month} to $${input.amount}${input.includesSeats ? ', with seats' : ''}`,
-  removeInvoice: ({ month, source }) => `Removed the ${words(source)} of ${month}`,
+  loadInvoiceReport: (details, name) =>
+    `Loaded ${details.source === 'ANALYTICS_COST' ? 'an' : 'a'} ${sourceName(details.source)}${ofAccount(details, name)}${onDays(details)}`,
+  setInvoiceTotal: ({ input }, name) =>
+    `Set the invoice's total${ofAccount(input, name)} for ${input.month} to $${input.amount}${input.seatsOnly ? ', for seats' : input.includesSeats ? ', with seats' : ''}`,
+  removeInvoice: (details, name) =>
+    `Removed the ${sourceName(details.source)}${ofAccount(details, name)} of ${details.month}`,
+  createVendorAccount: ({ resultId, input }, name) =>
+    `Added ${name('account', resultId)}${atVendor(input)}${input.apiKey ? ', with a key' : ''}`,
+  updateVendorAccount: ({ id, input }, name) =>
+    `Changed ${name('account', id)}${settings(input, name, true)}`,
+  pullVendorAccount: ({ id }, name) => `Had the bills of ${name('account', id)} pulled`,
+  deleteVendorAccount: ({ id }, name) => `Deleted ${name('account', id)}, with its bills`,
+  setBooking: ({ input }) =>
+    `Chose to book ${words(input.part)}${atVendor(input)} as ${input.billed ? 'billed' : 'measured'}${onDays({ from: input.fromMonth })}`,
+  addCharge: ({ resultId, input }, name) =>
+    `Added ${name('charge', resultId)}${atVendor(input)}: $${input.amount} ${input.monthly ? `a month${onDays({ from: input.month, to: input.lastMonth })}` : `in ${input.month}`}`,
+  updateCharge: ({ id, input }, name) => `Changed ${name('charge', id)}${settings(input, name)}`,
+  removeCharge: ({ id }, name) => `Removed ${name('charge', id)}`,
+  setBilling: ({ input }, name) =>
+    `Set the billing of ${input.vendor ?? (input.keyId ? name('key', input.keyId) : 'an Anthropic account')} to ${words(input.mode)}`,
   closeMonth: ({ month, despiteFailedBatches }) =>
     `Closed the month ${month}${despiteFailedBatches ? ', despite any failed batches' : ''}`,
 

@@ -3,6 +3,7 @@ import { listContractTerms, listVoidings, uploadNames } from '@tokentab/ledger';
 import { type AuditEntry, keyLabels, labelNames, memberLabels, type Reader } from '@tokentab/orgs';
 import { listDestinations } from '@tokentab/outbox';
 import { groupedBy } from '@tokentab/platform';
+import { chargesById, listAccounts } from '@tokentab/statements';
 import { idFrom } from '../ids';
 import { type Namer, SENTENCES, type Thing, words } from './sentences';
 
@@ -19,6 +20,8 @@ const NAMES: Record<Thing, (reader: Reader, ids: number[]) => Promise<Names>> = 
   destination: async (reader) => quoted('Slack destination', await listDestinations(reader)),
   rule: async (reader) => (await listRules(reader)).map(({ id, kind }) => [id, `the ${words(kind)} rule`]),
   alias: async (reader) => (await listContractTerms(reader)).map(({ id, subject }) => [id, `"${subject}"`]),
+  account: async (reader) => quoted('account', await listAccounts(reader)),
+  charge: async (reader) => quoted('charge', [...(await chargesById(reader)).values()]),
   upload: async (reader, ids) => quoted('file', await uploadNames(reader, ids)),
   voiding: async (reader, ids) =>
     (await listVoidings(reader, { ids })).map(({ id, reason }) => [id, `the voiding "${reason}"`]),

@@ -8,7 +8,7 @@ import { Usd } from '../graphql/scalars';
 import { DimensionEnum } from '../spend/spend.types';
 
 const BudgetMeasureEnum = describedEnum<BudgetMeasure>('BudgetMeasure', 'What a budget counts.', {
-  TOKEN_BILLED_COST: 'Cash.',
+  TOKEN_BILLED_COST: 'Use that is billed by the token, without seats.',
   SUBSCRIPTION_VALUE: 'Use under subscriptions, at token prices: quota, not cash.',
   TOTAL_COST: 'Every request, however it was paid.',
   NARRATION_COST: 'Narration, however it was paid.',

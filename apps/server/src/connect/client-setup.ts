@@ -12,6 +12,6 @@ export function clientSetup(
       null,
       2,
     ),
-    command: setupCommandLine(undefined, endpoint, ingestKey),
+    command: setupCommandLine(undefined, endpoint, ingestKey) + (nameCommand === null ? ' --no-name' : ''),
   };
 }

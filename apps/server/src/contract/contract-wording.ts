@@ -10,13 +10,16 @@ export function onDays({ from, to }: { from?: string | null; to?: string | null 
   return days && `, ${days}`;
 }
 
+export const atVendor = ({ vendor }: { vendor?: string | null }): string => (vendor ? ` at ${vendor}` : '');
+
 export const modelsIn = (pattern: string): string => (pattern === '*' ? 'every model' : pattern);
 
 /** Without an alias's own name, which is free text, so that the audit log can keep this. */
 export function describeTerm(term: ContractTerm): string {
-  const days = onDays(openEnded(term));
+  const days = atVendor(term) + onDays(openEnded(term));
   if (term.kind === 'ALIAS') return `an alias for ${term.value.model}${days}`;
   if (term.kind === 'DISCOUNT') return `${term.value.percent}% off ${modelsIn(term.subject)}${days}`;
+  if (term.kind === 'SURCHARGE') return `${term.value.percent}% on top of ${modelsIn(term.subject)}${days}`;
   return `own rates for ${modelsIn(term.subject)} ($${term.value.input} in, $${term.value.output} out)${days}`;
 }
 

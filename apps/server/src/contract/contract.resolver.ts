@@ -4,6 +4,7 @@ import { type ContractTerm, formatUsd, parseUsd, type Rates } from '@tokentab/pr
 import { checkRange } from '@tokentab/reports';
 import { unpricedModels } from '@tokentab/statements';
 import { ADMINS, Allow, type Call, CurrentCall, OVERSEERS } from '../access';
+import { vendorFrom } from '../bills/vendor';
 import { Arg, IdArg, Reads } from '../graphql/fields';
 import { LocalDay } from '../graphql/scalars';
 import { OrgType } from '../orgs/org.types';
@@ -14,11 +15,13 @@ import {
   SetDiscountInput,
   SetModelAliasInput,
   SetModelRatesInput,
+  SetSurchargeInput,
+  type TermInput,
   UnpricedModelType,
 } from './contract.types';
 
 const SETS =
-  'It replaces a term for the same name and first day, with a warning, and restates the days that it covers.';
+  'It replaces a term for the same vendor, name and first day, with a warning, and restates the days that it covers.';
 
 function eachRate<From, To>(
   rates: Record<keyof Rates, From>,
@@ -31,14 +34,34 @@ function eachRate<From, To>(
 }
 
 function shown(term: StoredTerm): ContractTermType {
-  const common = { id: term.id, kind: term.kind, ...openEnded(term), model: term.subject };
-  if (term.kind === 'DISCOUNT') return { ...common, percent: term.value.percent };
+  const common = {
+    id: term.id,
+    kind: term.kind,
+    ...openEnded(term),
+    model: term.subject,
+    vendor: term.vendor,
+  };
+  if (term.kind === 'DISCOUNT' || term.kind === 'SURCHARGE')
+    return { ...common, percent: term.value.percent };
   if (term.kind === 'ALIAS') return { ...common, name: term.subject, model: term.value.model };
   return { ...common, rates: eachRate(term.value, (dollars) => parseUsd(dollars.toFixed(9)) as bigint) };
 }
 
-async function set(call: Call, term: ContractTerm, keepOthers: boolean): Promise<ContractTermType> {
+type Agreement<Term = ContractTerm> = Term extends ContractTerm
+  ? Pick<Term, 'kind' | 'subject' | 'value'>
+  : never;
+
+async function set(
+  call: Call,
+  agreement: Agreement,
+  { keepOthers, vendor, ...days }: TermInput,
+): Promise<ContractTermType> {
   const stored = await call.write(async (reader) => {
+    const term = {
+      ...agreement,
+      ...daysFrom(days),
+      vendor: vendor === undefined ? null : await vendorFrom(call, reader, vendor),
+    };
     // Before the term is stored, since own rates make their model known.
     const warnings = await namesThatMatchNothing(reader, term);
     const { replaced, ...saved } = await setContractTerm(reader, term, keepOthers);
@@ -51,9 +74,13 @@ async function set(call: Call, term: ContractTerm, keepOthers: boolean): Promise
 
 @Resolver(() => OrgType)
 export class ContractResolver {
-  @Reads(() => [ContractTermType], 'Discounts, own rates and aliases, by kind, name and first day.', {
-    rows: 1000,
-  })
+  @Reads(
+    () => [ContractTermType],
+    'Discounts, surcharges, own rates and aliases, by kind, name and first day.',
+    {
+      rows: 1000,
+    },
+  )
   @Allow(OVERSEERS)
   async contractTerms(@CurrentCall() call: Call): Promise<ContractTermType[]> {
     return (await call.read(listContractTerms)).map(shown);
@@ -75,9 +102,18 @@ export class ContractResolver {
   setDiscount(
     @CurrentCall() call: Call,
     @Arg('input', () => SetDiscountInput, 'The discount.')
-    { model, percent, keepOthers, ...days }: SetDiscountInput,
+    { model, percent, ...rest }: SetDiscountInput,
   ): Promise<ContractTermType> {
-    return set(call, { kind: 'DISCOUNT', subject: model, ...daysFrom(days), value: { percent } }, keepOthers);
+    return set(call, { kind: 'DISCOUNT', subject: model, value: { percent } }, rest);
+  }
+
+  @Mutation(() => ContractTermType, { description: `Sets a surcharge. ${SETS}` })
+  @Allow(ADMINS)
+  setSurcharge(
+    @CurrentCall() call: Call,
+    @Arg('input', () => SetSurchargeInput, 'The surcharge.') { model, percent, ...rest }: SetSurchargeInput,
+  ): Promise<ContractTermType> {
+    return set(call, { kind: 'SURCHARGE', subject: model, value: { percent } }, rest);
   }
 
   @Mutation(() => ContractTermType, { description: `Sets a model's own rates. ${SETS}` })
@@ -85,10 +121,10 @@ export class ContractResolver {
   setModelRates(
     @CurrentCall() call: Call,
     @Arg('input', () => SetModelRatesInput, 'The rates.')
-    { model, rates, keepOthers, ...days }: SetModelRatesInput,
+    { model, rates, ...rest }: SetModelRatesInput,
   ): Promise<ContractTermType> {
     const value = eachRate(rates, (nanos) => Number(formatUsd(nanos)));
-    return set(call, { kind: 'RATES', subject: model, ...daysFrom(days), value }, keepOthers);
+    return set(call, { kind: 'RATES', subject: model, value }, rest);
   }
 
   @Mutation(() => ContractTermType, { description: `Sets an alias. ${SETS}` })
@@ -96,9 +132,9 @@ export class ContractResolver {
   setModelAlias(
     @CurrentCall() call: Call,
     @Arg('input', () => SetModelAliasInput, 'The alias.')
-    { name, model, keepOthers, ...days }: SetModelAliasInput,
+    { name, model, ...rest }: SetModelAliasInput,
   ): Promise<ContractTermType> {
-    return set(call, { kind: 'ALIAS', subject: name, ...daysFrom(days), value: { model } }, keepOthers);
+    return set(call, { kind: 'ALIAS', subject: name, value: { model } }, rest);
   }
 
   @Mutation(() => ContractTermType, { description: 'Removes a term, and restates the days that it covered.' })

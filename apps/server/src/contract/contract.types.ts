@@ -6,6 +6,7 @@ import { FROM, TO } from '../roster/roster.types';
 
 const ContractTermKindEnum = describedEnum<ContractTerm['kind']>('ContractTermKind', 'What a term does.', {
   DISCOUNT: 'Takes a percentage off list prices.',
+  SURCHARGE: 'Adds a percentage to the price, after any discount, and to own rates too.',
   RATES: "Gives a model the organisation's own rates.",
   ALIAS: "Says which model a gateway's name or an ARN stands for.",
 });
@@ -31,7 +32,8 @@ export class ContractTermType {
     'The model that it is about, or that an alias stands for. It may end in `*`, but for an alias.',
   )
   model!: string;
-  @MayHave(() => Float, "A discount's percentage.") percent?: number;
+  @MayHave(() => Float, 'The percentage of a discount or a surcharge.') percent?: number;
+  @MayHave(() => String, 'The vendor that it is for. Null is every vendor.') vendor?: string | null;
   @MayHave(() => ModelRatesType, 'Own rates.') rates?: ModelRatesType;
   @MayHave(() => String, "An alias's name, as clients send it, in lower case.") name?: string;
 }
@@ -40,6 +42,11 @@ export class ContractTermType {
 export class TermInput {
   @MayHave(() => LocalDay, FROM) from?: string;
   @MayHave(() => LocalDay, TO) to?: string;
+  @MayHave(
+    () => String,
+    'The vendor that it is for. Left out, it is for every vendor that has no such term of its own.',
+  )
+  vendor?: string;
   @Has(
     () => Boolean,
     'Keep a term for the same name and first day that has another last day. The one that ends sooner wins on its days.',
@@ -57,6 +64,12 @@ export class SetDiscountInput extends TermInput {
     '*',
   )
   model!: string;
+}
+
+@InputType({ description: 'A surcharge, as for inference in one country alone.' })
+export class SetSurchargeInput extends TermInput {
+  @Has(() => Float, 'From 0 to 100.') percent!: number;
+  @Has(() => String, 'One model, or all that start alike. The narrowest surcharge wins.', '*') model!: string;
 }
 
 @InputType({ description: 'Own rates for a model. No discount is taken off them.' })

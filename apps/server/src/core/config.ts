@@ -1,5 +1,6 @@
 import { ALERT_WAITS, type AlertWaits } from '@tokentab/budgets';
 import type { Settings } from '@tokentab/platform';
+import { PULL_PAUSE_MS } from '@tokentab/statements';
 
 export const CONFIG = Symbol('config');
 export const LOG = Symbol('log');
@@ -21,6 +22,8 @@ export interface Intervals extends AlertWaits {
   retryMs: number;
   /** How long a statement that will be booked waits for the workers. */
   patienceMs: number;
+  /** Before each call to Anthropic. */
+  pullPauseMs: number;
 }
 
 export const INTERVALS: Intervals = {
@@ -28,6 +31,7 @@ export const INTERVALS: Intervals = {
   sweepMs: 2000,
   retryMs: 1000,
   patienceMs: 5000,
+  pullPauseMs: PULL_PAUSE_MS,
   ...ALERT_WAITS,
 };
 

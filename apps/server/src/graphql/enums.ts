@@ -16,7 +16,7 @@ export const CategoryEnum = describedEnum<Category>('Category', 'What a request 
 });
 
 export const BillingModeEnum = describedEnum<BillingMode>('BillingMode', 'How a request was paid for.', {
-  TOKEN: 'By the token: cash.',
+  TOKEN: 'By the token.',
   SUBSCRIPTION: "From a seat's allowance: quota, not cash.",
   UNKNOWN: 'Nothing says. As a default, it means that there is none.',
 });

@@ -4,7 +4,7 @@ import type { JobsOptions, Queue } from 'bullmq';
 import pTimeout from 'p-timeout';
 import { CONFIG, type Config, LOG } from '../core/config';
 
-export const QUEUE_NAMES = ['ledger', 'alerts', 'deliveries', 'purge'] as const;
+export const QUEUE_NAMES = ['ledger', 'alerts', 'deliveries', 'purge', 'bills'] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 export const QUEUES = Symbol('queues');
 

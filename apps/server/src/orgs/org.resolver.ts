@@ -1,5 +1,5 @@
 import { Mutation, Query, Resolver } from '@nestjs/graphql';
-import { lockLedger, requestRestatement } from '@tokentab/ledger';
+import { lockLedger, followSetting } from '@tokentab/ledger';
 import { updateOrg } from '@tokentab/orgs';
 import { ADMINS, Allow, type Call, CurrentCall, READERS } from '../access';
 import { Arg } from '../graphql/fields';
@@ -22,8 +22,7 @@ export class OrgResolver {
     return call.write(async (tenant) => {
       await lockLedger(tenant);
       const { org, affectsHistory } = await updateOrg(tenant, input);
-      if (affectsHistory)
-        await requestRestatement(tenant, 'The time zone or the default billing mode changed.');
+      if (affectsHistory) await followSetting(tenant, 'The time zone or the default billing mode changed.');
       return org;
     });
   }

@@ -1,5 +1,5 @@
 import { Int, Mutation, Resolver } from '@nestjs/graphql';
-import { lockLedger, requestRestatement } from '@tokentab/ledger';
+import { lockLedger, followSetting } from '@tokentab/ledger';
 import {
   createKey,
   endKeyOverlap,
@@ -55,7 +55,7 @@ export class KeyResolver {
       await lockLedger(tenant);
       const { affectsHistory } = await updateKey(tenant, id, input);
       if (affectsHistory)
-        await requestRestatement(tenant, "A key's default billing mode changed.", { keyIds: [id] });
+        await followSetting(tenant, "A key's default billing mode changed.", { keyIds: [id] });
     });
     return keyById(call, id);
   }

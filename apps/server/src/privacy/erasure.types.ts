@@ -13,6 +13,8 @@ const NamedThingEnum = describedEnum<NamedThing>('NamedThing', 'Something whose 
   REPOSITORY: 'A repository.',
   TAG: "A tag's value, which other people send too.",
   UPLOAD: 'An uploaded file.',
+  CHARGE: "A typed charge's name.",
+  ACCOUNT: "A vendor account's name.",
   VOIDING: "A voiding's reason.",
 });
 

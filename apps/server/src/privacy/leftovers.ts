@@ -12,6 +12,7 @@ import {
 import { listDestinations } from '@tokentab/outbox';
 import type { Warning } from '@tokentab/platform';
 import { knownNames } from '@tokentab/reports';
+import { chargesById, listAccounts } from '@tokentab/statements';
 
 export const NAMED_THINGS = {
   BUDGET: 'budget',
@@ -23,6 +24,8 @@ export const NAMED_THINGS = {
   TAG: "tag's value",
   UPLOAD: 'uploaded file',
   VOIDING: "voiding's reason",
+  CHARGE: 'charge',
+  ACCOUNT: 'vendor account',
 };
 export type NamedThing = keyof typeof NAMED_THINGS;
 
@@ -34,7 +37,7 @@ export interface Leftover {
   renamable: boolean;
 }
 
-const RENAMABLE: NamedThing[] = ['BUDGET', 'KEY', 'DESTINATION'];
+const RENAMABLE: NamedThing[] = ['BUDGET', 'KEY', 'DESTINATION', 'CHARGE', 'ACCOUNT'];
 
 /** Ask before the erasure, while their names are still known. */
 export async function leftoversOf(reader: CallerReader, memberId: number, now: Date): Promise<Leftover[]> {
@@ -54,6 +57,8 @@ export async function leftoversOf(reader: CallerReader, memberId: number, now: D
     TAG: (await tagValuesAbout(reader, memberId)).staying.map((name) => ({ name })),
     UPLOAD: [...new Set((await uploadNames(reader)).map(({ name }) => name))].map((name) => ({ name })),
     VOIDING: (await listVoidings(reader)).map(({ id, reason }) => ({ id, name: reason })),
+    CHARGE: [...(await chargesById(reader)).values()],
+    ACCOUNT: await listAccounts(reader),
   };
   return (Object.keys(named) as NamedThing[]).flatMap((kind) =>
     named[kind]

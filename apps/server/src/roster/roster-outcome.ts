@@ -1,6 +1,7 @@
 import { changeRoster, type RosterOptions } from '@tokentab/ledger';
 import type { RosterRow } from '@tokentab/orgs';
 import { type DayRange, mapInSlices, type Tenant, type Warning } from '@tokentab/platform';
+import { spellVendors } from '@tokentab/reports';
 import { previewSeatFees } from '@tokentab/statements';
 import type { RosterOutcomeType } from './roster-outcome.types';
 import { openEnded } from './roster-shapes';
@@ -18,6 +19,11 @@ export async function outcomeOfRows(
   options: Required<RosterOptions>,
   now: Date,
 ): Promise<RosterOutcomeType & { warnings: Warning[] }> {
+  const vendors = await spellVendors(
+    tenant,
+    rows.flatMap(({ vendor }) => vendor ?? []),
+  );
+  for (const row of rows) row.vendor &&= vendors.spell(row.vendor);
   const { people, newMembers, changes, seatChanges, warnings } = await changeRoster(tenant, rows, options);
   const seatFees = await previewSeatFees(tenant, seatChanges, now);
   return {
@@ -26,6 +32,6 @@ export async function outcomeOfRows(
     newMembers,
     changes: await withOpenEnds(changes),
     seatFees: { ...seatFees, changes: await withOpenEnds(seatFees.changes) },
-    warnings,
+    warnings: [...vendors.warnings, ...warnings],
   };
 }

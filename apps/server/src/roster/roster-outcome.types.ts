@@ -4,6 +4,8 @@ import { describedEnum, Has, MayHave } from '../graphql/fields';
 import { LocalDay, Usd } from '../graphql/scalars';
 import { FACTS, FROM, TO } from './roster.types';
 
+const OTHER_VENDOR = "The seat's vendor, where that is not Anthropic.";
+
 const RosterFieldEnum = describedEnum<RosterChange['fact']>('RosterField', 'What a roster can change.', {
   ...FACTS,
   NAME: "The member's name, which has no dates.",
@@ -13,6 +15,7 @@ const RosterFieldEnum = describedEnum<RosterChange['fact']>('RosterField', 'What
 export class RosterChangeType {
   @Has(() => String, "The member's label.") member!: string;
   @Has(() => RosterFieldEnum, 'What changed.') fact!: RosterChange['fact'];
+  @MayHave(() => String, OTHER_VENDOR) vendor?: string;
   @MayHave(() => LocalDay, FROM) from!: string | null;
   @MayHave(() => LocalDay, TO) to!: string | null;
   @MayHave(() => String, 'The old value.') before!: string | null;
@@ -33,6 +36,7 @@ export class SeatChangeType {
   @Has(() => String, "The member's label.") member!: string;
   @MayHave(() => LocalDay, FROM) from!: string | null;
   @MayHave(() => LocalDay, TO) to!: string | null;
+  @MayHave(() => String, OTHER_VENDOR) vendor?: string;
   @MayHave(() => SeatChargeType, 'Null is no seat.') before!: SeatChargeType | null;
   @MayHave(() => SeatChargeType, 'Null is no seat.') after!: SeatChargeType | null;
   @MayHave(() => Usd, 'What the fees over these days change by. Null without a first or a last day.')

@@ -24,6 +24,7 @@ export function periodOf(period: DayRange & Standing): RosterPeriodType {
     monthlyFee: period.MONTHLY_FEE === undefined ? null : BigInt(period.MONTHLY_FEE),
     listFee: period.PLAN ? PLANS[period.PLAN].listFeeNanos : null,
     billingOverride: period.BILLING_OVERRIDE,
+    otherSeats: (period.otherSeats ?? []).map(({ vendor, fee }) => ({ vendor, monthlyFee: BigInt(fee) })),
   };
 }
 
@@ -33,7 +34,7 @@ export function rowFrom(input: RosterRowInput, index: number, rows: RosterRowInp
   const refuse = (field: string | undefined, message: string): never => {
     throw new Refusal('BAD_USER_INPUT', rows.length > 1 ? `${place}: ${message}` : message, field);
   };
-  const named = (field: 'name' | 'team' | 'costCenter'): string | undefined => {
+  const named = (field: 'name' | 'team' | 'costCenter' | 'seatVendor'): string | undefined => {
     try {
       return input[field] === undefined ? undefined : checkedName(input[field], field);
     } catch (error) {
@@ -63,5 +64,13 @@ export function rowFrom(input: RosterRowInput, index: number, rows: RosterRowInp
     if (typeof facts[fact] === 'string') refuse('clear', `${fact} is both given and cleared.`);
     facts[fact] = null;
   }
-  return { place, who: email ?? idFrom(memberId ?? ''), name: named('name'), from, to, facts };
+  return {
+    place,
+    who: email ?? idFrom(memberId ?? ''),
+    name: named('name'),
+    vendor: named('seatVendor'),
+    from,
+    to,
+    facts,
+  };
 }

@@ -28,6 +28,12 @@ const RosterFactEnum = describedEnum<RosterFact>('RosterFact', 'Something dated 
 export const FROM = 'The first day. Null is from the beginning.';
 export const TO = 'The last day, included. Null is no end.';
 
+@ObjectType('OtherSeat', { description: 'A seat with another vendor than Anthropic.' })
+export class OtherSeatType {
+  @Has(() => String, 'The vendor.') vendor!: string;
+  @Has(() => Usd, 'Its fee for a month.') monthlyFee!: bigint;
+}
+
 @ObjectType('RosterPeriod', { description: 'Days over which nothing changes for a member.' })
 export class RosterPeriodType {
   @MayHave(() => LocalDay, FROM) from!: string | null;
@@ -38,6 +44,8 @@ export class RosterPeriodType {
   @MayHave(() => Usd, 'The fee that the roster gives.') monthlyFee!: bigint | null;
   @MayHave(() => Usd, "The plan's list price, which applies without one.") listFee!: bigint | null;
   @MayHave(() => BillingModeEnum, FACTS.BILLING_OVERRIDE) billingOverride?: BillingMode;
+  @Has(() => [OtherSeatType], "Seats with other vendors. The plan and the fee above are Anthropic's.")
+  otherSeats!: OtherSeatType[];
 }
 
 @ObjectType('RosterMember', {
@@ -70,6 +78,11 @@ export class RosterRowInput {
     'The plan. Without `monthlyFee`, the same plan keeps its fee, and another costs its list price.',
   )
   plan?: Plan;
+  @MayHave(
+    () => String,
+    "Whose seat the row is about. Left out, it is Anthropic's. Another vendor's has a fee and no plan.",
+  )
+  seatVendor?: string;
   @MayHave(() => Usd, "The seat's fee for a month.") monthlyFee?: bigint;
   @MayHave(() => BillingModeEnum, 'TOKEN or SUBSCRIPTION, to win over all evidence.')
   billingOverride?: BillingMode;

@@ -56,7 +56,11 @@ export class SpendType {
   cost!: bigint;
   @Has(() => Usd, "The clients' own figure, which prices a model that it doesn't know at a guess.")
   reportedCost!: bigint;
-  @MayWithhold(() => Usd, 'The part of the cost that is cash.') tokenBilledCost!: Figure;
+  @MayWithhold(
+    () => Usd,
+    'The part of the cost that is billed by the token. Cash also has seats and other charges.',
+  )
+  tokenBilledCost!: Figure;
   @MayWithhold(
     () => Usd,
     'What use under a subscription would have cost in tokens. It spends quota, not cash.',
@@ -81,7 +85,8 @@ export class TrendPointType {
 
 @ObjectType('Amount', { description: 'Money, by how it was paid.' })
 export class AmountType {
-  @MayWithhold(() => Usd, 'Billed by the token.') cash!: Figure;
+  @MayWithhold(() => Usd, 'Billed by the token. Despite its name it has no seats: `SpendReport.cash` has.')
+  cash!: Figure;
   @MayWithhold(() => Usd, 'Under a subscription: quota, not cash.') subscriptionValue!: Figure;
   @MayWithhold(() => Usd, 'Where nothing says how it was paid.') unknownBilling!: Figure;
   @MayWithhold(() => Usd, 'The three together, at token prices. It is not cash.') total!: Figure;

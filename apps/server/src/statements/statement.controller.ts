@@ -21,12 +21,14 @@ const GROUPINGS = {
   MEMBER: ['MEMBER', 'TEAM', 'COST_CENTER'],
   TEAM: ['TEAM'],
   COST_CENTER: ['COST_CENTER'],
+  VENDOR: ['VENDOR'],
 } satisfies Record<string, StatementGrouping[]>;
 
 const NAMES: Record<StatementGrouping, CsvColumns<StatementRow>> = {
   MEMBER: { member: ({ member }) => member?.label },
   TEAM: { team: ({ team, other }) => (other ? '(other)' : team?.name) },
   COST_CENTER: { cost_center: ({ costCenter }) => costCenter?.name },
+  VENDOR: { vendor: ({ vendor, other }) => (other ? '(other)' : vendor) },
 };
 
 const dollars = (nanos: Figure): Decimal | null =>
@@ -40,6 +42,10 @@ const AMOUNTS: CsvColumns<StatementRow> = {
   cash_total: ({ total }) => dollars(total.cash),
   of_which_adjustment: ({ adjustment }) => adjustment && dollars(adjustment.cash),
   adjusted_months: ({ adjustedMonths }) => adjustedMonths.join(' '),
+  seat_bill_difference: ({ total }) => dollars(total.seatBillDifference),
+  token_bill_difference: ({ total }) => dollars(total.tokenBillDifference),
+  other_charges: ({ total }) => dollars(total.otherCharges),
+  adjustment_causes: ({ adjustmentCauses }) => adjustmentCauses.join(' '),
 };
 
 @Controller('v1/statements')
@@ -55,7 +61,7 @@ export class StatementController {
   ): Promise<StreamableFile> {
     const month = checkedMonth(given);
     const options = checkedQuery(query, {
-      by: oneOf(['MEMBER', 'TEAM', 'COST_CENTER']).optional(),
+      by: oneOf(['MEMBER', 'TEAM', 'COST_CENTER', 'VENDOR']).optional(),
       bom: flag,
     });
     const asked = await this.wait.for(call, month);

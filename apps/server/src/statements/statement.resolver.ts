@@ -4,6 +4,7 @@ import {
   closedMonths,
   closeMonth,
   type Disclosed,
+  entriesOf,
   type StatementGrouping,
   statementOf,
   statementRows,
@@ -16,8 +17,10 @@ import { OrgType } from '../orgs/org.types';
 import { MonthArg } from './month-arg';
 import { StatementWait } from './statement-wait';
 import {
+  AdjustmentCauseEnum,
   ClosedMonthType,
   StatementAmountsType,
+  StatementEntryType,
   StatementGroupingEnum,
   StatementRowType,
   StatementType,
@@ -28,7 +31,7 @@ const ByArg = (): ParameterDecorator =>
   OptionalArg(
     'by',
     () => [StatementGroupingEnum],
-    'What a row is. Left out: all three, or the team where `byTeamOnly`.',
+    'What a row is. Left out: member, team and cost centre, or the team where `byTeamOnly`.',
   );
 
 const STATEMENT_READERS = [...OVERSEERS, 'TEAM_LEAD'] as const;
@@ -111,6 +114,20 @@ export class StatementResolver {
   @Reads(() => [String], TOTALS.adjustedMonths)
   async adjustedMonths(@CurrentCall() call: Call, @Parent() statement: Disclosed): Promise<string[]> {
     return (await totalsOf(call, statement)).adjustedMonths;
+  }
+
+  @Reads(() => [AdjustmentCauseEnum], TOTALS.adjustmentCauses)
+  async adjustmentCauses(@CurrentCall() call: Call, @Parent() statement: Disclosed): Promise<string[]> {
+    return (await totalsOf(call, statement)).adjustmentCauses;
+  }
+
+  @Reads(
+    () => [StatementEntryType],
+    "The cash by vendor and kind, with a line for each charge. The month's own come before adjustments.",
+    { rows: 200 },
+  )
+  entries(@CurrentCall() call: Call, @Parent() statement: Disclosed): Promise<StatementEntryType[]> {
+    return call.read((reader) => entriesOf(reader, statement, 'VENDOR'));
   }
 
   @Reads(() => [StatementRowType], 'By name. However they are grouped, they add up to the total exactly.', {

@@ -1,20 +1,13 @@
 import { Module } from '@nestjs/common';
-import { InvoiceController } from './invoice.controller';
-import { InvoiceComparisonResolver, OrgInvoiceResolver } from './invoice.resolver';
+import { CashResolver } from './cash.resolver';
+import { FocusController } from './focus.controller';
 import { SeatResolver } from './seat.resolver';
 import { StatementWait } from './statement-wait';
 import { StatementController } from './statement.controller';
 import { OrgStatementResolver, StatementResolver } from './statement.resolver';
 
 @Module({
-  controllers: [InvoiceController, StatementController],
-  providers: [
-    InvoiceComparisonResolver,
-    OrgInvoiceResolver,
-    OrgStatementResolver,
-    SeatResolver,
-    StatementResolver,
-    StatementWait,
-  ],
+  controllers: [FocusController, StatementController],
+  providers: [CashResolver, OrgStatementResolver, SeatResolver, StatementResolver, StatementWait],
 })
 export class StatementsModule {}

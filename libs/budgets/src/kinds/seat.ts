@@ -1,6 +1,6 @@
 import type { Reader } from '@tokentab/orgs';
 import { addDays, type DayRange, groupedBy, rankedBy, type Rows } from '@tokentab/platform';
-import { type Spend, spendBy, spendByBillingRule } from '@tokentab/reports';
+import { doubtedSpend, type Spend, spendBy, spendByBillingRule } from '@tokentab/reports';
 import { billingEvidenceOf, type Profile } from '@tokentab/telemetry';
 import { type Check, periodsToCheck } from '../alerts/check-scope';
 import { type Explained, spendOf, topContributors } from '../alerts/contributors';
@@ -20,7 +20,9 @@ const SEAT_MEMORY_DAYS = 14;
 const CAUSES: Partial<Record<Rows.BillingRule, CostOfCause['cause']>> = {
   FAST_MODE: 'FAST_MODE',
   PROVIDER: 'PROVIDER',
+  API_KEY: 'NO_SEAT',
   KEY_DEFAULT: 'NO_SEAT',
+  VENDOR_DEFAULT: 'NO_SEAT',
   ORG_DEFAULT: 'NO_SEAT',
 };
 
@@ -47,12 +49,14 @@ async function straysIn(check: SeatCheck, days: DayRange, movedIds?: number[]): 
   const { reader, rule } = check;
   const enough = ({ cost }: Spend): boolean => cost > 0n && cost >= rule.minimumSpend;
   const billed = await spendBy(reader, { ...days, memberIds: movedIds, billingModes: ['TOKEN'] }, ['MEMBER']);
+  const doubted = await doubtedSpend(reader, { ...days, memberIds: movedIds });
+  const suspects = [...billed.map(({ keys, spend }) => ({ memberId: keys[0] as number, spend })), ...doubted];
   const open = await unraised(
     check,
-    billed
-      .filter(({ spend }) => enough(spend))
-      .map(({ keys }) => ({
-        subject: { kind: 'member' as const, id: keys[0] as number },
+    [...groupedBy(suspects, ({ memberId }) => memberId)]
+      .filter(([, own]) => enough(spendOf(own)))
+      .map(([id]) => ({
+        subject: { kind: 'member' as const, id },
         period: periodKey(days),
         threshold: 0,
         limit: 0n,
@@ -72,14 +76,21 @@ async function straysIn(check: SeatCheck, days: DayRange, movedIds?: number[]): 
     billingModes: ['TOKEN'],
   });
   const byMember = groupedBy(
-    rows.filter((row) => row.rule in CAUSES && seats.get(row.memberId)?.includes(row.codingAgent)),
+    [
+      ...rows.flatMap((row) => {
+        const cause = CAUSES[row.rule];
+        return cause && seats.get(row.memberId)?.includes(row.codingAgent) ? { ...row, cause } : [];
+      }),
+      ...doubted.map((row) => ({ ...row, cause: 'DOUBTED' as const })),
+    ],
     ({ memberId }) => memberId,
   );
   return open.flatMap((trigger) => {
     const own = byMember.get(trigger.subject.id) ?? [];
-    const causes = [...groupedBy(own, (row) => CAUSES[row.rule])].flatMap(([cause, ofCause]) =>
-      cause ? { cause, cost: spendOf(ofCause).cost } : [],
-    );
+    const causes = [...groupedBy(own, ({ cause }) => cause)].map(([cause, ofCause]) => ({
+      cause,
+      cost: spendOf(ofCause).cost,
+    }));
     const stray: Stray = {
       ...trigger,
       spend: spendOf(own),

@@ -74,7 +74,9 @@ const seat = common.extend({
     line.extend({
       days,
       cost: usd,
-      causes: z.array(z.object({ cause: z.enum(['FAST_MODE', 'PROVIDER', 'NO_SEAT']), cost: usd })),
+      causes: z.array(
+        z.object({ cause: z.enum(['FAST_MODE', 'PROVIDER', 'NO_SEAT', 'DOUBTED']), cost: usd }),
+      ),
     }),
   ),
   totals: z.object({ counted: costs }),

@@ -44,6 +44,8 @@ const SEAT_CAUSES = {
   FAST_MODE: 'in fast mode',
   PROVIDER: 'through a cloud provider or gateway',
   NO_SEAT: 'with no sign of the seat, as from an API key',
+  DOUBTED:
+    "that counts as the seat's, but came from another account, with no sign-in or under a token-billed key",
 };
 
 export function wordShare(payload: PayloadOf<keyof typeof SHARES>): Notice {
@@ -87,13 +89,16 @@ export function wordSeat(payload: PayloadOf<'SEAT_BILLED_BY_TOKEN'>): Notice {
     title: 'Billed by the token, beside a seat',
     lines: sentences(lines, ({ cost, days, causes }) => {
       const parts = causes.map((part) => `${displayUsd(part.cost)} ${SEAT_CAUSES[part.cause]}`);
-      return `${displayUsd(cost)} in token-billed cost beside the seat, ${displayDays(days)} (${parts.join('; ')})`;
+      return `${displayUsd(cost)} ${causes.some(({ cause }) => cause === 'DOUBTED') ? 'that may be billed by the token' : 'in token-billed cost'} beside the seat, ${displayDays(days)} (${parts.join('; ')})`;
     }),
     facts: spendFacts(totals.counted, timeZone),
     terms: [periodFact(periods)],
     contributors: contributorLines(contributors),
     action:
-      'Run /status in Claude Code to see what it is signed in with, then unset the stray key or turn /fast off.',
+      'Run /status in Claude Code to see what it is signed in with, then unset the stray key or turn /fast off.' +
+      (lines.some(({ causes }) => causes.some(({ cause }) => cause === 'DOUBTED'))
+        ? ' An admin can say how the doubted use is paid, under Settings, Billing.'
+        : ''),
     page: 'subject',
   };
 }

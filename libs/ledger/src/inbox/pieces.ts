@@ -1,4 +1,5 @@
 import { PROFILE_DIMENSIONS } from '@tokentab/dimensions';
+import { memoized } from '@tokentab/platform';
 import type { Profile, Sender } from '@tokentab/telemetry';
 
 const BETWEEN_FIELDS = '\x1f';
@@ -11,10 +12,12 @@ const FIXED_FIELDS: (keyof Profile)[] = [
   'codingAgent', 'model', 'clientVersion', 'source', 'provider', 'plan', 'seatType', 'authMode', 'speed', 'status',
   'subagentType', 'skill', 'cacheOutcome', 'cacheMissCause', 'repository', 'team', 'costCenter',
 ];
-/** Any other dimension follows as `field=text` where it has a value, so adding one leaves waiting batches readable. */
-const NAMED_FIELDS = PROFILE_DIMENSIONS.map(({ field }) => field).filter(
-  (field) => !FIXED_FIELDS.includes(field),
-);
+/** Any other field follows as `field=text` where it has a value, so adding one leaves waiting batches readable. */
+const NAMED_FIELDS: (keyof Profile)[] = [
+  ...PROFILE_DIMENSIONS.map(({ field }) => field).filter((field) => !FIXED_FIELDS.includes(field)),
+  'account',
+  'serviceTier',
+];
 
 export const PROFILE_FIELDS = [...FIXED_FIELDS, ...NAMED_FIELDS];
 
@@ -49,13 +52,6 @@ function pieceReader<Value>(fixed: string[], named: string[]): (piece?: string) 
 
 /** Equal pieces come out as the same object. */
 export function remembering<Value>(read: (piece: string) => Value): (piece?: string) => Value {
-  const known = new Map<string, Value>();
-  return (piece = '') => {
-    let value = known.get(piece);
-    if (value === undefined) {
-      value = read(piece);
-      known.set(piece, value);
-    }
-    return value;
-  };
+  const known = memoized(read);
+  return (piece = '') => known(piece);
 }

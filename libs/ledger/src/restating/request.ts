@@ -1,4 +1,4 @@
-import { loadCensus, loadMerges, orgOf } from '@tokentab/orgs';
+import { ALWAYS, loadCensus, loadMerges, orgOf } from '@tokentab/orgs';
 import {
   type Day,
   daysTouched,
@@ -11,6 +11,7 @@ import {
   sql,
   type Tenant,
 } from '@tokentab/platform';
+import { noteChange } from '../changes';
 import { lockLedger } from '../lock';
 import { LISTS, matching, type Scope, scopeOf, takesAll } from './scope';
 
@@ -51,6 +52,12 @@ export async function restateIfAny(
   if (LISTS.some((list) => scope[list]?.length === 0)) return;
   const extent = await extentOf(tenant, scope, moments);
   if (extent) await store(tenant, reason, scope, moments, extent);
+}
+
+/** The same, for a setting that bears on all of history. */
+export async function followSetting(tenant: Tenant, reason: string, scope?: Scope): Promise<void> {
+  await requestRestatement(tenant, reason, scope);
+  await noteChange(tenant, 'SETTINGS', [ALWAYS]);
 }
 
 export function listRestatements({ orgId, tx }: Tenant, first: number): Promise<Restatement[]> {

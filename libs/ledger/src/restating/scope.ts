@@ -14,9 +14,11 @@ export interface Scope {
   models?: string[];
   /** Whole, or up to the first colon. */
   sources?: string[];
+  vendors?: string[];
+  accounts?: string[];
 }
 
-export const LISTS = ['memberIds', 'keyIds', 'models', 'sources'] as const;
+export const LISTS = ['memberIds', 'keyIds', 'models', 'sources', 'vendors', 'accounts'] as const;
 
 export const scopeOf = ({ scope }: Rows.Restatement): Scope => scope as Scope;
 export const takesAll = (scope: Scope): boolean => LISTS.every((list) => !scope[list]);
@@ -35,17 +37,20 @@ export interface Matching {
 
 export async function matching(
   tenant: Tenant,
-  { memberIds, keyIds, models, sources }: Scope,
+  { memberIds, keyIds, models, sources, vendors, accounts }: Scope,
 ): Promise<Matching> {
   const { orgId } = tenant;
   const ofMembers = (ids?: number[]): Sql | undefined =>
     ids && sql`r.member_id = ANY(${arrayOf('int', ids)})`;
+  const ofProfiles = (condition: Sql): Sql =>
+    sql`r.profile_id IN (SELECT id FROM profiles WHERE org_id = ${orgId} AND ${condition})`;
   const senders = keyIds && (await fewSendersUnder(tenant, keyIds));
   const common = [
     ofMembers(memberIds),
     models && (await ofModels(tenant, models)),
-    sources &&
-      sql`r.profile_id IN (SELECT id FROM profiles WHERE org_id = ${orgId} AND ${isSourceAmong(sources)})`,
+    sources && ofProfiles(isSourceAmong(sources)),
+    vendors && ofProfiles(sql`vendor = ANY(${arrayOf('text', vendors)})`),
+    accounts && ofProfiles(sql`account = ANY(${arrayOf('text', accounts)})`),
   ];
   return {
     requests: allOf([

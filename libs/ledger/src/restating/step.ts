@@ -59,5 +59,6 @@ async function redecide(tenant: Tenant, { requests, scattered }: NextRequests): 
         UPDATE requests r SET ${raw(`(${names}) = (${names.map((name) => `fresh.${name}`)})`)} FROM fresh
         WHERE ${changed} RETURNING r.*),
       delta AS (SELECT -1 AS sign, * FROM replaced UNION ALL SELECT 1, * FROM restated)`,
+    { cause: null },
   );
 }

@@ -1,5 +1,7 @@
+import { ALWAYS } from '@tokentab/orgs';
 import { groupedBy, sql, type Tenant } from '@tokentab/platform';
 import { PRICE_LIST, priceChanges } from '@tokentab/pricing';
+import { noteChange } from '../changes';
 import { takeLedgerIfFree } from '../lock';
 import { ALL_TIME, requestRestatement, restateIfAny } from '../restating/request';
 import { rereadNames } from './readings';
@@ -32,6 +34,7 @@ export async function enterLedger(tenant: Tenant, version: number): Promise<{ re
 async function restateWhatChanged(tenant: Tenant, version: number): Promise<void> {
   const older = await tenant.tx.ruleSet.findUniqueOrThrow({ where: { version } });
   const { sources, models } = await rereadNames(tenant);
+  await noteChange(tenant, 'RELEASE', [ALWAYS]);
   // Rules from a later release may differ in ways that this one can't know.
   if (older.release < RULES.restatesAllBelow || older.release > RULES.version)
     return void (await requestRestatement(tenant, "This release's rules differ."));

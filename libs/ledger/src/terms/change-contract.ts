@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkedName, countOf, dateFromDay, notFound, Refusal, type Tenant } from '@tokentab/platform';
 import { type ContractTerm, subjectOf } from '@tokentab/pricing';
+import { noteChange } from '../changes';
 import { lockLedger } from '../lock';
 import { restateDays } from '../restating/stretches';
 import { listContractTerms, type StoredTerm } from './contract-terms';
@@ -10,7 +11,7 @@ const MAX_TERMS = 1000;
 const MAX_RATE = 10_000;
 
 /**
- * Adds a term in place of those of the same kind, subject and start. With `keepOthers`, or where one of those has the
+ * Adds a term in place of those of the same kind, vendor, subject and start. With `keepOthers`, or where one of those has the
  * same end too, it replaces only such a one.
  */
 export async function setContractTerm(
@@ -18,13 +19,14 @@ export async function setContractTerm(
   given: ContractTerm,
   keepOthers = false,
 ): Promise<StoredTerm & { replaced: StoredTerm[] }> {
-  const term = checked(given);
+  const term = { ...checked(given), vendor: given.vendor ?? null };
   const { orgId, tx } = tenant;
   await lockLedger(tenant);
   const terms = await listContractTerms(tenant);
-  const { kind, subject, from, to, value } = term;
+  const { kind, subject, vendor, from, to, value } = term;
   const sameStart = terms.filter(
-    (other) => other.kind === kind && other.subject === subject && other.from === from,
+    (other) =>
+      other.kind === kind && other.vendor === vendor && other.subject === subject && other.from === from,
   );
   const sameDays = sameStart.filter((other) => other.to === to);
   const replaced = keepOthers || sameDays.length > 0 ? sameDays : sameStart;
@@ -34,7 +36,15 @@ export async function setContractTerm(
     throw new Refusal('LIMIT_EXCEEDED', `A contract can have ${countOf(MAX_TERMS, 'term')} at most.`);
   }
 
-  const data = { orgId, kind, subject, firstDay: dateFromDay(from), lastDay: dateFromDay(to), value };
+  const data = {
+    orgId,
+    kind,
+    subject,
+    vendor: vendor ?? '',
+    firstDay: dateFromDay(from),
+    lastDay: dateFromDay(to),
+    value,
+  };
   await tx.contractTerm.deleteMany({ where: { orgId, id: { in: more.map(({ id }) => id) } } });
   const { id } = await (old
     ? tx.contractTerm.update({ where: { id: old.id }, data })
@@ -52,10 +62,13 @@ export async function removeContractTerm(tenant: Tenant, id: number): Promise<St
   return term;
 }
 
-function reprice(tenant: Tenant, changed: ContractTerm[]): Promise<void> {
-  return restateDays(tenant, 'The contract prices changed.', changed, (terms) => {
+async function reprice(tenant: Tenant, changed: ContractTerm[]): Promise<void> {
+  await noteChange(tenant, 'PRICE', changed);
+  await restateDays(tenant, 'The contract prices changed.', changed, (terms) => {
     const models = [...new Set(terms.map(({ subject }) => subject))];
-    return models.includes('*') ? {} : { models };
+    // The terms of one change are all for the same vendor.
+    const vendor = terms[0]?.vendor;
+    return { ...(!models.includes('*') && { models }), ...(vendor && { vendors: [vendor] }) };
   });
 }
 
@@ -72,7 +85,7 @@ function checked(term: ContractTerm): ContractTerm {
 
   if (term.kind === 'ALIAS')
     return { ...term, subject, value: { model: checkedName(term.value.model, 'model') } };
-  if (term.kind === 'DISCOUNT') {
+  if (term.kind === 'DISCOUNT' || term.kind === 'SURCHARGE') {
     const { percent } = term.value;
     check(
       percent >= 0 && percent <= 100 && hasDecimals(percent, 4),

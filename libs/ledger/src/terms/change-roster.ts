@@ -1,6 +1,6 @@
 import { editRoster, type RosterOutcome, type RosterRow } from '@tokentab/orgs';
 import type { Tenant } from '@tokentab/platform';
-import { noteSeatChanges } from '../changes';
+import { noteChange } from '../changes';
 import { lockLedger } from '../lock';
 import { restateDays } from '../restating/stretches';
 
@@ -21,8 +21,9 @@ export async function changeRoster(
   const outcome = await editRoster(tenant, rows, replace);
   if (dryRun) await tenant.tx.$executeRaw`ROLLBACK TO before_roster`;
   else {
-    await noteSeatChanges(
+    await noteChange(
       tenant,
+      'ROSTER',
       outcome.changes.filter(({ fact }) => fact !== 'NAME'),
     );
     await restateDays(tenant, 'The roster changed.', outcome.affectedDays, (changes) => ({

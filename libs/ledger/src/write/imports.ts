@@ -91,6 +91,7 @@ async function removeImportsFrom(tenant: Tenant, starts: Times): Promise<void> {
         WHERE org_id = ${someOrg(tenant)} AND id = ANY(${ids})),
       taken AS (DELETE FROM requests WHERE ${covered} RETURNING *),
       delta AS (SELECT -1 AS sign, * FROM taken)`,
+    { cause: 'LATE_TELEMETRY' },
   );
 }
 

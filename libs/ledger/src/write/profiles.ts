@@ -1,5 +1,6 @@
 import { columnOf } from '@tokentab/dimensions';
 import { arrayOf, fingerprint, internRows, jsonRows, raw, sql, type Tenant } from '@tokentab/platform';
+import { vendorOf } from '@tokentab/pricing';
 import type { Profile } from '@tokentab/telemetry';
 import { PROFILE_FIELDS } from '../inbox/pieces';
 import { modelReading, sourceReading } from '../rules/readings';
@@ -27,6 +28,7 @@ export function provideProfiles(
         source_id: ['int', ({ source }) => sourceIdOf(source)],
         source_reading: ['text', sourceReading],
         model_reading: ['text', modelReading],
+        vendor: ['text', vendorOf],
         ...Object.fromEntries(
           FIELDS.map(([field, column]) => [column, ['text', (profile: Profile) => profile[field]] as const]),
         ),

@@ -1,5 +1,5 @@
 import { type Columns, DAY_MS, dayFromDate, namesOf, selectFrom, sql, type Tenant } from '@tokentab/platform';
-import type { RequestRecord } from '@tokentab/telemetry';
+import { isImported, type RequestRecord } from '@tokentab/telemetry';
 import { decide, type Decided, type Observed } from '../decide';
 import { believedCost, holdCauses } from '../exclusions/plausibility';
 import { noteOddities } from '../exclusions/oddities';
@@ -96,7 +96,10 @@ async function count(tenant: Tenant, rows: NewRequest[]): Promise<void> {
         SELECT ${tenant.orgId}::int, to_timestamp(at_ms / 1000::float8), ${namesOf(columns)} FROM fresh
         RETURNING *),
       delta AS (SELECT 1 AS sign, * FROM stored)`,
-    { onlyAdds: true },
+    {
+      onlyAdds: true,
+      cause: rows.some(({ record }) => isImported(record.profile)) ? 'IMPORT' : 'LATE_TELEMETRY',
+    },
   );
 }
 

@@ -15,6 +15,7 @@ import { type Entry, loadEntries, ROSTER_FACTS, type RosterFact, storeEntries } 
 import { applyRows, historyOf } from './history';
 import { orderedRows, refuseRoster, type RosterRow } from './rows';
 import { type SeatChange, seatChanges } from './seat-changes';
+import { entriesIn, MAIN, rowsBySheet } from './sheets';
 import { ALWAYS, type Difference, differences } from './timeline';
 import { RosterWarnings } from './warnings';
 
@@ -22,6 +23,8 @@ import { RosterWarnings } from './warnings';
 export interface RosterChange extends Difference {
   member: string;
   fact: RosterFact | 'NAME';
+  /** For the fee of a seat with another vendor than Anthropic. */
+  vendor?: string;
 }
 
 export interface RosterOutcome {
@@ -85,11 +88,21 @@ async function editSome(tenant: Tenant, people: Person[], edit: Edit): Promise<v
       edit.changes.push({ member: member.label, fact: 'NAME', ...ALWAYS, before: member.name, after: name });
     }
     const before = stored.get(member.id) ?? [];
-    const after = entriesAfter(person, before, edit);
+    const sheets = rowsBySheet(rows.map(edit.spell), edit.replace ? [] : before, edit.problems);
+    for (const { vendor } of before) sheets.set(vendor, sheets.get(vendor) ?? []);
+    const after = [...sheets].flatMap(([sheet, own]) =>
+      entriesAfter({ member, rows: own }, sheet, before, edit),
+    );
     if (JSON.stringify(before) !== JSON.stringify(after)) rewritten.set(member.id, after);
     const seats = seatChanges(member.label, before, after);
     edit.seatChanges.push(...seats);
-    edit.warnings.note({ member: member.label, rows, before, after, seats });
+    edit.warnings.note({
+      member: member.label,
+      rows: sheets.get(MAIN) ?? [],
+      before: entriesIn(MAIN, before),
+      after: entriesIn(MAIN, after),
+      seats: seats.filter(({ vendor }) => !vendor),
+    });
   });
   if (edit.problems.length > 0) return;
 
@@ -104,13 +117,10 @@ async function editSome(tenant: Tenant, people: Person[], edit: Edit): Promise<v
 }
 
 /** It notes in the edit what changes. */
-function entriesAfter({ member, rows }: Person, stored: Entry[], edit: Edit): Entry[] {
+function entriesAfter({ member, rows }: Person, sheet: string, stored: Entry[], edit: Edit): Entry[] {
   const memberId = member.id;
-  const older = historyOf(stored);
-  const newer = applyRows(
-    edit.replace ? historyOf([]) : older,
-    orderedRows(rows.map(edit.spell), edit.problems),
-  );
+  const older = historyOf(entriesIn(sheet, stored));
+  const newer = applyRows(edit.replace ? historyOf([]) : older, orderedRows(rows, edit.problems));
   return ROSTER_FACTS.flatMap((fact) => {
     for (const { from, to, before, after } of differences(older[fact], newer[fact])) {
       edit.changes.push({
@@ -120,13 +130,14 @@ function entriesAfter({ member, rows }: Person, stored: Entry[], edit: Edit): En
         to,
         before: written(fact, before),
         after: written(fact, after),
+        ...(sheet !== MAIN && { vendor: sheet }),
       });
       const last = edit.affectedDays.at(-1);
       const isNoted = last?.memberId === memberId && last.from === from && last.to === to;
-      if (!isNoted && bearing(fact, before) !== bearing(fact, after))
-        edit.affectedDays.push({ from, to, memberId });
+      const matters = sheet === MAIN ? bearing(fact, before) !== bearing(fact, after) : !before || !after;
+      if (!isNoted && matters) edit.affectedDays.push({ from, to, memberId });
     }
-    return newer[fact].map(({ from, to, value }) => ({ memberId, fact, from, to, value }));
+    return newer[fact].map(({ from, to, value }) => ({ memberId, fact, from, to, value, vendor: sheet }));
   });
 }
 

@@ -16,6 +16,8 @@ export interface Entry extends Dated {
   /** Before any merge. */
   memberId: number;
   fact: RosterFact;
+  /** Set on the fee of a seat with another vendor than Anthropic, and otherwise empty. */
+  vendor: string;
 }
 
 const isNamed = (fact: RosterFact): fact is 'TEAM' | 'COST_CENTER' =>
@@ -27,15 +29,16 @@ export async function rosteredIds({ orgId, tx }: Tenant): Promise<number[]> {
   return JSON.parse(found?.ids ?? '[]') as number[];
 }
 
-/** These members' own entries, by fact and then by day. */
+/** These members' own entries, by vendor, fact and day. */
 export async function loadEntries({ orgId, tx }: Tenant, memberIds: number[]): Promise<Map<number, Entry[]>> {
   const entries = await jsonRows<Entry>(
     tx,
     sql`
-      SELECT member_id AS "memberId", fact, first_day AS "from", last_day AS "to", coalesce(l.name, value) AS value
+      SELECT member_id AS "memberId", fact, first_day AS "from", last_day AS "to", coalesce(l.name, value) AS value,
+        vendor
       FROM roster_entries e LEFT JOIN labels l ON l.id = e.label_id
       WHERE e.org_id = ${orgId} AND member_id = ANY(${arrayOf('int', memberIds)})
-      ORDER BY member_id, fact, first_day`,
+      ORDER BY member_id, vendor COLLATE "C", fact, first_day`,
   );
   const byMember = new Map<number, Entry[]>();
   for (const entry of entries) {
@@ -59,7 +62,7 @@ export async function storeEntries(tenant: Tenant, byMember: Map<number, Entry[]
   // A connection keeps its plan for a foreign key's check. One made for a pilot's few members would scan them all for each row.
   await tx.$executeRaw`DISCARD PLANS`;
   await tx.$executeRaw`
-    INSERT INTO roster_entries (org_id, member_id, fact, first_day, last_day, label_id, value)
+    INSERT INTO roster_entries (org_id, member_id, fact, first_day, last_day, label_id, value, vendor)
     SELECT ${orgId}::int, * FROM (${selectFrom(entries, {
       member_id: ['int', ({ memberId }) => memberId],
       fact: ['"RosterFact"', ({ fact }) => fact],
@@ -67,5 +70,6 @@ export async function storeEntries(tenant: Tenant, byMember: Map<number, Entry[]
       last_day: ['date', ({ to }) => to],
       label_id: ['int', ({ fact, value }) => (isNamed(fact) ? labelId[fact](value) : null)],
       value: ['text', ({ fact, value }) => (isNamed(fact) ? null : value)],
+      vendor: ['text', ({ vendor }) => vendor],
     })}) fresh`;
 }

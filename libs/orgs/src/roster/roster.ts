@@ -1,5 +1,5 @@
 import { type Day, type DayRange, slicesOf, type Tenant } from '@tokentab/platform';
-import { type Plan, PLANS } from '@tokentab/pricing';
+import { ANTHROPIC, type Plan, PLANS } from '@tokentab/pricing';
 import { loadMerges, type Merges } from '../merges';
 import { type Entry, loadEntries, rosteredIds, ROSTER_FACTS } from './entries';
 import { joinAlike, stretchesOf } from './timeline';
@@ -12,9 +12,12 @@ export interface Standing {
   /** In nano-dollars. */
   MONTHLY_FEE?: string;
   BILLING_OVERRIDE?: 'TOKEN' | 'SUBSCRIPTION';
+  /** With other vendors than Anthropic, whose seat the plan and the fee are about. */
+  otherSeats?: { vendor: string; fee: string }[];
 }
 
 export interface Seat {
+  vendor: string;
   plan: Plan | undefined;
   /** Null where neither the roster nor the list has one. */
   feeNanos: bigint | null;
@@ -56,7 +59,7 @@ export class Roster {
 
   /** A merge cancels no seat: two addresses with a seat each are still paid for twice. */
   seatsOn(memberId: number, day: Day): Seat[] {
-    return (this.members.get(memberId)?.holders ?? []).flatMap((own) => seatOf(standingOn([own], day)) ?? []);
+    return (this.members.get(memberId)?.holders ?? []).flatMap((own) => seatsOf(standingOn([own], day)));
   }
 
   /** Cuts a range wherever one of the member's entries starts or ends. */
@@ -74,21 +77,45 @@ export class Roster {
   periodsOf(memberId: number): (DayRange & Standing)[] {
     const entries = this.members.get(memberId)?.holders.flat() ?? [];
     const periods = stretchesOf(entries).map((days) => ({ ...days, ...this.on(memberId, days.from) }));
-    return joinAlike(periods, (period) => JSON.stringify(ROSTER_FACTS.map((fact) => period[fact]))).filter(
-      (period) => ROSTER_FACTS.some((fact) => period[fact] !== undefined),
+    const said = (period: Standing): unknown[] => [
+      ...ROSTER_FACTS.map((fact) => period[fact]),
+      period.otherSeats,
+    ];
+    return joinAlike(periods, (period) => JSON.stringify(said(period))).filter((period) =>
+      said(period).some((value) => value !== undefined),
     );
   }
 }
 
-export function seatOf({ PLAN: plan, MONTHLY_FEE: fee }: Standing): Seat | undefined {
-  if (fee !== undefined) return { plan, feeNanos: BigInt(fee) };
-  return plan && plan !== 'API' ? { plan, feeNanos: PLANS[plan].listFeeNanos } : undefined;
+export function seatsOf({ PLAN: plan, MONTHLY_FEE: fee, otherSeats = [] }: Standing): Seat[] {
+  const others = otherSeats.map((seat) => ({
+    vendor: seat.vendor,
+    plan: undefined,
+    feeNanos: BigInt(seat.fee),
+  }));
+  if (fee !== undefined) return [{ vendor: ANTHROPIC, plan, feeNanos: BigInt(fee) }, ...others];
+  return plan && plan !== 'API'
+    ? [{ vendor: ANTHROPIC, plan, feeNanos: PLANS[plan].listFeeNanos }, ...others]
+    : others;
+}
+
+/** How the roster says that a member's use of one vendor is paid. A seat says nothing of another vendor's. */
+export function rosteredMode(
+  { PLAN: plan, otherSeats }: Standing,
+  vendor: string,
+): 'TOKEN' | 'SUBSCRIPTION' | undefined {
+  if (vendor === ANTHROPIC) return plan && (PLANS[plan].tokenBilled ? 'TOKEN' : 'SUBSCRIPTION');
+  return otherSeats?.some((seat) => seat.vendor === vendor) ? 'SUBSCRIPTION' : undefined;
 }
 
 export function standingOn(holders: Entry[][], day: Day): Standing {
-  const standing: Record<string, string> = {};
+  const standing: Standing = {};
   for (const entries of holders) {
-    for (const { fact, from, to, value } of entries) if (from <= day && day <= to) standing[fact] ??= value;
+    for (const { fact, vendor, from, to, value } of entries) {
+      if (day < from || to < day) continue;
+      if (vendor) (standing.otherSeats ??= []).push({ vendor, fee: value });
+      else (standing as Record<string, unknown>)[fact] ??= value;
+    }
   }
   return standing;
 }

@@ -1,4 +1,4 @@
-import { addDays, countOf, type DayRange, groupedBy, Refusal } from '@tokentab/platform';
+import { addDays, type DayRange, groupedBy, Refusal, refuseAll } from '@tokentab/platform';
 import { ROSTER_FACTS, type RosterFact } from './entries';
 import { ALWAYS } from './timeline';
 
@@ -9,6 +9,8 @@ export interface RosterRow extends DayRange {
   /** An email in lower case, or a member's id. */
   who: string | number;
   name?: string;
+  /** Whose seat the row is about. Without one it is Anthropic's. */
+  vendor?: string;
   /** Null takes a fact away. One that is left out stays as it is. */
   facts: Partial<Record<RosterFact, string | null>>;
 }
@@ -18,7 +20,6 @@ type Claim = DayRange & { place: string; value: string | null };
 
 export const MAX_ROSTER_ROWS = 50_000;
 const MAX_ROWS_A_PERSON = 500;
-const PROBLEMS_SHOWN = 20;
 
 const FACT_NAMES: Record<RosterFact, string> = {
   TEAM: 'team',
@@ -28,14 +29,7 @@ const FACT_NAMES: Record<RosterFact, string> = {
   BILLING_OVERRIDE: 'billing_override',
 };
 
-export function refuseRoster(problems: string[]): never {
-  const rest = problems.length - PROBLEMS_SHOWN;
-  const lines = [
-    ...problems.slice(0, PROBLEMS_SHOWN),
-    ...(rest > 0 ? [`And ${countOf(rest, 'more problem')}.`] : []),
-  ];
-  throw new Refusal('BAD_USER_INPUT', [...lines, 'Nothing was changed.'].join('\n'));
-}
+export const refuseRoster = (problems: string[]): never => refuseAll(problems, 'Nothing was changed.');
 
 /**
  * One person's rows in the order that they apply, whatever order they came in. What makes them unclear is added to

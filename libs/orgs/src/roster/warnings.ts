@@ -1,4 +1,4 @@
-import { addDays, countOf, type Day, type Warning } from '@tokentab/platform';
+import { addDays, countOf, type Day, groupedBy, type Warning } from '@tokentab/platform';
 import { displayUsd, PLANS } from '@tokentab/pricing';
 import type { Member } from '../members';
 import type { Entry } from './entries';
@@ -56,7 +56,10 @@ export class RosterWarnings {
 
 /** A merge cancels no seat, though the roster then shows only the one of the member who stays. */
 export function severalSeats(roster: Roster, { id, label }: Member, today: Day): Warning[] {
-  const seats = roster.seatsOn(id, today).length;
+  const seats = Math.max(
+    0,
+    ...[...groupedBy(roster.seatsOn(id, today), ({ vendor }) => vendor).values()].map(({ length }) => length),
+  );
   if (seats < 2) return [];
   const team = roster.on(id, today).TEAM;
   const message = `${label} now has ${seats} seats, and each is still charged${team ? `, to the team ${team}` : ''}. If only one is paid for, undo the merge, end the other, and merge again.`;
@@ -145,6 +148,7 @@ function seatWithoutFee({ member, seats }: PersonsEdit): string | undefined {
 }
 
 function addsNothing({ member, rows, before, after }: PersonsEdit): string | undefined {
+  // Also true of no rows, as for someone whose seats are all with other vendors.
   const onlyNames = rows.every(({ name, to }) => name !== undefined && to === ALWAYS.to);
   if (before.length > 0 || after.length > 0 || onlyNames) return undefined;
   return `${member} is not on the roster, and their row gives no team, cost centre or plan to put there.`;

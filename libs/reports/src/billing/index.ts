@@ -1,2 +1,3 @@
+export { type Doubt, doubtedSeats, doubtedSpend } from './doubts';
 export { type SeatUse, seatUse } from './seat-use';
-export { directSpendByUtcDay, type UtcDaySpend } from './utc-days';
+export { spendByUtcDay, type UtcDaySpend } from './utc-days';

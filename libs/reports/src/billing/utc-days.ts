@@ -1,6 +1,5 @@
 import { type BillingMode, orgOf, type Reader } from '@tokentab/orgs';
 import { addDays, type Day, type DayRange, jsonRows, momentsOf, sql } from '@tokentab/platform';
-import { CLAUDE_CODE } from '@tokentab/telemetry';
 import { visibleSpend } from '../filter';
 import { spendSource } from '../sums';
 
@@ -8,19 +7,18 @@ export interface UtcDaySpend {
   utcDay: Day;
   memberId: number;
   modelId: number;
-  /** As the client spelled it. */
-  sentModel: string;
   billingMode: BillingMode;
   priced: boolean;
   costNanos: bigint;
 }
 
 /**
- * Claude Code's requests that name no provider but Anthropic, by UTC day, as Anthropic's reports have them.
+ * One vendor's requests by UTC day, as its bills have them.
  * The rollups are by local day, so they answer only in UTC itself, or once the requests have been purged.
  */
-export async function directSpendByUtcDay(
+export async function spendByUtcDay(
   reader: Reader,
+  vendor: string,
   utcDays: DayRange,
 ): Promise<{ days: UtcDaySpend[]; byLocalDay: boolean }> {
   const { timeZone, sealedBefore } = await orgOf(reader);
@@ -32,7 +30,7 @@ export async function directSpendByUtcDay(
       ? [
           sql`r.day`,
           sql`r.unpriced_requests = 0`,
-          await spendSource(reader, utcDays, ['MEMBER', 'MODEL', 'CODING_AGENT'], []),
+          await spendSource(reader, utcDays, ['MEMBER', 'MODEL', 'VENDOR'], []),
         ]
       : [
           sql`r.at::date`,
@@ -43,10 +41,10 @@ export async function directSpendByUtcDay(
   const rows = await jsonRows<Omit<UtcDaySpend, 'costNanos'> & { costNanos: string }>(
     reader.tx,
     sql`
-      SELECT ${day} AS "utcDay", r.member_id AS "memberId", r.model_id AS "modelId", p.model AS "sentModel",
+      SELECT ${day} AS "utcDay", r.member_id AS "memberId", r.model_id AS "modelId",
         r.billing_mode AS "billingMode", ${priced} AS priced, sum(r.cost_nanos)::text AS "costNanos"
-      ${source} AND p.coding_agent = ${CLAUDE_CODE} AND coalesce(p.provider, 'firstParty') = 'firstParty'
-      GROUP BY 1, 2, 3, 4, 5, 6`,
+      ${source} AND p.vendor = ${vendor}
+      GROUP BY 1, 2, 3, 4, 5`,
   );
   return {
     days: rows.map((row) => ({ ...row, costNanos: BigInt(row.costNanos) })),

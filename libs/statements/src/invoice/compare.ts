@@ -1,19 +1,27 @@
-import { minimumOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
-import { type Day, periodStartsIn, sumOf } from '@tokentab/platform';
-import { isCloudSpelling, NANOS_PER_CENT } from '@tokentab/pricing';
-import { areFew, directSpendByUtcDay, groupTooSmall, portionsOf } from '@tokentab/reports';
+import { minimumOf, NONE, type Reader, readerOfEveryone } from '@tokentab/orgs';
+import { type Day, groupedBy, periodStartsIn, type Rows, sumOf } from '@tokentab/platform';
+import { NANOS_PER_CENT } from '@tokentab/pricing';
+import { areFew, groupTooSmall, portionsOf, spendByUtcDay, type UtcDaySpend } from '@tokentab/reports';
+import { listAccounts, type VendorAccount } from '../bills/accounts';
+import { type AccountBill, billsIn, hasTokenTotal } from '../bills/booked';
+import { bookedIn, type Booking, listBookings } from '../bills/bookings';
+import { type BilledLine, billedLines, type InvoiceSource } from '../bills/lines';
+import { type InvoiceTotal, listTotals } from '../bills/totals';
 import { checkSeesWholeOrg } from '../groups';
 import { daysOf, type Month } from '../months';
 import { Accruals } from '../statement/accruals';
 import type { Line } from '../statement/lines';
-import { linesDue } from '../statement/rounding';
+import { rounded } from '../statement/rounding';
 import { costBilledAs, isTooFewOnASide, type Sides } from './gaps';
-import { type BilledLine, billedLines, type InvoiceSource } from './store';
 
-/** One source's word on a month, beside what was measured on the same UTC days. */
+/** One source's word on one account's month, beside what was measured at its vendor on the same UTC days. */
 export interface Comparison extends Sides {
   month: Month;
+  account: VendorAccount;
   source: InvoiceSource;
+  covers: Rows.BillPart;
+  /** In workspaces and products that the account doesn't count. */
+  leftOut: BilledLine[];
   /** The month's days that the source doesn't cover, and what was measured on them. */
   missingDays: Day[];
   measuredOnMissingDays: bigint | null;
@@ -23,55 +31,115 @@ export interface Comparison extends Sides {
   seatFees: bigint | null;
   /** Whether those are too few people's to be shown apart. */
   hasFewSeats: boolean;
+  /** Whether either side is too few people's, so that no amount is shown. */
+  isTooSmall: boolean;
+  /** Whether the statement books it, on some days at least. */
+  isBooked: boolean;
 }
 
-/** One for each source that has been loaded for the month. They overlap, so they are never added. */
+const REPORTS: InvoiceSource[] = [
+  'ANALYTICS_COST',
+  'SPEND_CSV',
+  'CONSOLE_CSV',
+  'COST_REPORT',
+  'USAGE_REPORT',
+];
+
+/** One for each source of each account. An account's sources overlap, so they are never added. */
 export async function compareInvoices(reader: Reader, month: Month): Promise<Comparison[]> {
   checkSeesWholeOrg(reader);
   const everyone = readerOfEveryone(reader);
   const range = daysOf(month);
-  const typed = await reader.tx.invoiceTotal.findFirst({ where: { orgId: reader.orgId, month } });
-  const sources: [InvoiceSource, BilledLine[]][] = [
-    ['COST_REPORT', await billedLines(reader, 'COST_REPORT', range)],
-    ['USAGE_REPORT', await billedLines(reader, 'USAGE_REPORT', range)],
-    [
-      'TOTAL',
-      typed
-        ? [{ utcDay: range.from, modelId: 0, memberId: 0, charge: 'TOKENS', amountNanos: typed.amountNanos }]
-        : [],
-    ],
-  ];
-  const loaded = sources.filter(([, billed]) => billed.length > 0);
-  if (loaded.length === 0) return [];
+  const totals = await listTotals(reader, month);
+  const reports = groupedBy(
+    await billedLines(reader, range),
+    ({ accountId, source }) => `${accountId} ${source}`,
+  );
+  const loaded = (await listAccounts(reader))
+    .flatMap((account) => [
+      ...REPORTS.map((source) => ({
+        account,
+        source,
+        covers: 'TOKENS' as const,
+        lines: reports.get(`${account.id} ${source}`) ?? [],
+      })),
+      ...totals
+        .filter(({ accountId }) => accountId === account.id)
+        .map((total) => ({
+          account,
+          source: 'TOTAL' as const,
+          covers: total.covers,
+          lines: [lineOf(total)],
+        })),
+    ])
+    .filter(({ lines }) => lines.length > 0);
 
-  const { byLocalDay, days: direct } = await directSpendByUtcDay(everyone, range);
-  const spend = direct.filter(({ sentModel }) => !isCloudSpelling(sentModel));
-  const seats = typed?.includesSeats ? await seatsIn(everyone, month) : null;
+  const spend = new Map<string, { days: UtcDaySpend[]; byLocalDay: boolean }>();
+  for (const vendor of new Set(loaded.map(({ account }) => account.vendor)))
+    spend.set(vendor, await spendByUtcDay(everyone, vendor, range));
+  const allSeats = totals.some(({ covers }) => covers !== 'TOKENS') ? await seatsIn(everyone, month) : [];
+  const [bills, bookings] = [await billsIn(reader, month), bookedIn(month, await listBookings(reader))];
   const minimum = minimumOf(reader);
-  const days = periodStartsIn(range, 'DAY');
-  return loaded.map(([source, billed]) => {
-    const covered = new Set(source === 'TOTAL' ? days : billed.map(({ utcDay }) => utcDay));
-    const measured = spend.filter(({ utcDay }) => covered.has(utcDay));
-    const leftOut = spend.filter(({ utcDay }) => !covered.has(utcDay));
-    if (isTooFewOnASide(reader, { billed, measured })) throw groupTooSmall(minimum);
-    const paid = leftOut.filter(({ billingMode }) => billingMode === 'TOKEN');
+  return loaded.map(({ lines, ...bill }) => {
+    const { account, covers } = bill;
+    const { days = [], byLocalDay = false } = spend.get(account.vendor) ?? {};
+    const spans = new Map(lines.map(({ utcDay, lastDay }) => [utcDay, lastDay]));
+    const covered = new Set([...spans].flatMap(([from, to]) => periodStartsIn({ from, to }, 'DAY')));
+    const billed = lines.filter(({ counts }) => counts);
+    const measured = covers === 'SEATS' ? [] : days.filter(({ utcDay }) => covered.has(utcDay));
+    const isTooSmall = isTooFewOnASide(reader, { billed, measured });
+    // A released call is refused as a whole. Another account's bill must not hide the rest.
+    if (isTooSmall && account.isDefault) throw groupTooSmall(minimum);
+    const uncovered = days.filter(({ utcDay }) => !covered.has(utcDay));
+    const paid = uncovered.filter(({ billingMode }) => billingMode === 'TOKEN');
+    const seats =
+      covers === 'TOKENS' ? undefined : allSeats.filter(({ vendor }) => vendor === account.vendor);
     return {
+      ...bill,
       month,
-      source,
       billed,
+      leftOut: lines.filter(({ counts }) => !counts),
       measured,
       byLocalDay,
-      missingDays: days.filter((day) => !covered.has(day)),
-      measuredOnMissingDays: areFew(minimum, portionsOf(paid)) ? null : costBilledAs('TOKEN', leftOut),
-      seatFees:
-        source === 'TOTAL' && seats ? sumOf(seats, ({ cents }) => cents.seatFee) * NANOS_PER_CENT : null,
-      hasFewSeats: source === 'TOTAL' && areFew(minimum, portionsOf(seats ?? [])),
+      missingDays: periodStartsIn(range, 'DAY').filter((day) => !covered.has(day)),
+      measuredOnMissingDays: areFew(minimum, portionsOf(paid)) ? null : costBilledAs('TOKEN', uncovered),
+      seatFees: seats ? sumOf(seats, ({ cents }) => cents.seatFee) * NANOS_PER_CENT : null,
+      hasFewSeats: areFew(minimum, portionsOf(seats ?? [])),
+      isTooSmall,
+      isBooked: isBooked(bill, bills, bookings),
     };
   });
 }
 
+function isBooked(
+  { account, source, covers }: Pick<Comparison, 'account' | 'source' | 'covers'>,
+  bills: AccountBill[],
+  bookings: Booking[],
+): boolean {
+  const bill = bills.find((each) => each.account.id === account.id) as AccountBill;
+  const isChosen = bookings.some(
+    ({ vendor, part }) => vendor === account.vendor && (covers === 'BOTH' || covers === part),
+  );
+  return isChosen && (source === 'TOTAL' || (bill.sources.has(source) && !hasTokenTotal(bill)));
+}
+
+function lineOf({ accountId, month, amountNanos }: InvoiceTotal): BilledLine {
+  const { from: utcDay, to: lastDay } = daysOf(month);
+  const unsplit = { modelId: NONE, memberId: NONE, workspace: '', product: '' };
+  return {
+    ...unsplit,
+    accountId,
+    source: 'TOTAL',
+    utcDay,
+    lastDay,
+    counts: true,
+    charge: 'TOKENS',
+    amountNanos,
+  };
+}
+
 async function seatsIn(reader: Reader, month: Month): Promise<Line[]> {
-  return (await linesDue(month, await (await Accruals.load(reader)).of(month))).filter(
+  return (await rounded(month, await (await Accruals.load(reader)).of(month))).filter(
     ({ cents }) => cents.seatFee !== 0n,
   );
 }

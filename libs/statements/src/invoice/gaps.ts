@@ -10,7 +10,7 @@ import {
   unless,
   type UtcDaySpend,
 } from '@tokentab/reports';
-import { amountBilled, type BilledLine, type InvoiceSource } from './store';
+import { amountBilled, type BilledLine, type InvoiceSource } from '../bills/lines';
 
 /** What was billed, and what was measured, for a month or for a part of it. */
 export interface Sides {
@@ -53,8 +53,10 @@ export const isTooFewOnASide = (reader: Reader, { billed, measured }: Sides): bo
 
 export function totalGap(
   reader: Reader,
-  total: Sides & { source: InvoiceSource; seatFees: bigint | null },
+  total: Sides & { source: InvoiceSource; seatFees: bigint | null; isTooSmall: boolean },
 ): Gap {
+  // An admin typed a total, and can be shown it.
+  if (total.isTooSmall) return gapOf(total.source, total, total.source === 'TOTAL' ? ['billed'] : []);
   const shown = [
     ...shownCharges(reader, [total]).flat(),
     ...shownCuts(minimumOf(reader), BILLING_CUTS, portionsOf(total.measured)),

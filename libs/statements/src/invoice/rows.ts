@@ -4,7 +4,7 @@ import { orNull } from '@tokentab/reports';
 import { foldSmall } from '../groups';
 import type { Comparison } from './compare';
 import { type Gap, gapsOfRows, isTooFewOnASide, type Sides } from './gaps';
-import type { BilledLine } from './store';
+import type { BilledLine } from '../bills/lines';
 
 export type InvoiceGrouping = 'DAY' | 'MODEL' | 'MEMBER';
 
@@ -21,14 +21,25 @@ export interface InvoiceRow {
 type Keyed = Pick<BilledLine, 'utcDay' | 'modelId' | 'memberId'>;
 const KEY_OF = { DAY: 'utcDay', MODEL: 'modelId', MEMBER: 'memberId' } as const;
 
-export function groupingsOf({ visibility }: Reader, { source, billed }: Comparison): InvoiceGrouping[] {
-  if (source === 'TOTAL') return [];
-  if (source === 'USAGE_REPORT')
-    return visibility.kind === 'everyone' ? ['DAY', 'MODEL', 'MEMBER'] : ['DAY', 'MODEL'];
+export function groupingsOf(
+  { visibility }: Reader,
+  { source, billed, isTooSmall }: Comparison,
+): InvoiceGrouping[] {
+  if (source === 'TOTAL' || isTooSmall) return [];
   const namesNoModel =
-    billed.some((line) => line.amountNanos !== 0n) && billed.every((line) => line.modelId === NONE);
-  return namesNoModel ? ['DAY'] : ['DAY', 'MODEL'];
+    source !== 'USAGE_REPORT' &&
+    billed.some((line) => line.amountNanos !== 0n) &&
+    billed.every((line) => line.modelId === NONE);
+  const has = {
+    DAY: source !== 'SPEND_CSV',
+    MODEL: !namesNoModel,
+    MEMBER: visibility.kind === 'everyone' && namesPeople({ source, billed }),
+  };
+  return (Object.keys(has) as InvoiceGrouping[]).filter((grouping) => has[grouping]);
 }
+
+export const namesPeople = ({ source, billed }: Pick<Comparison, 'source' | 'billed'>): boolean =>
+  source === 'USAGE_REPORT' || billed.some(({ memberId }) => memberId !== NONE);
 
 /** By day, and then the widest gap first. Left to itself, it groups by day and model where the source has them. */
 export async function invoiceRows(

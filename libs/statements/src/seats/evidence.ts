@@ -1,4 +1,4 @@
-import { loadCensus, loadRoster, type Reader, type Roster } from '@tokentab/orgs';
+import { loadCensus, loadRoster, NONE, type Reader, type Roster, type Seat } from '@tokentab/orgs';
 import {
   addDays,
   type Day,
@@ -8,9 +8,9 @@ import {
   periodStartsIn,
   sumOf,
 } from '@tokentab/platform';
-import { divideRounded, PLANS } from '@tokentab/pricing';
+import { ANTHROPIC, divideRounded, PLANS } from '@tokentab/pricing';
 import { membersMissingCost, seatUse, type SeatUse } from '@tokentab/reports';
-import { billedLines } from '../invoice/store';
+import { billedLines } from '../bills/lines';
 import { type Evidence, IDLE_NANOS, isSeatPlan, MIN_DAYS } from './verdict';
 
 export interface MemberEvidence extends Evidence {
@@ -47,7 +47,7 @@ export async function gatherEvidence(reader: Reader, period: DayRange): Promise<
     new Set([...roster.memberIds, ...uses.keys()].filter((id) => census.isPerson(id))),
     (memberId): MemberEvidence | [] => {
       const own = uses.get(memberId) ?? [];
-      const seats = roster.seatsOn(memberId, period.to);
+      const seats = claudeSeatsOn(roster, memberId, period.to);
       const plan = seats.map((seat) => seat.plan).find(isSeatPlan) ?? roster.on(memberId, period.to).PLAN;
       const lastRequestDay =
         own
@@ -84,7 +84,7 @@ export async function gatherEvidence(reader: Reader, period: DayRange): Promise<
           (lastRequestDay ?? '') < (days.at(-MIN_DAYS) as Day) &&
           (plan === 'TEAM_STANDARD' || plan === 'TEAM_PREMIUM'
             ? report.hasSubscriptions
-            : plan === 'ENTERPRISE'),
+            : plan === 'ENTERPRISE' && report.namesPeople),
         incomplete:
           lacking.has(memberId) ||
           movable.some(({ unpricedRequests }) => unpricedRequests > 0n) ||
@@ -99,10 +99,13 @@ export async function gatherEvidence(reader: Reader, period: DayRange): Promise<
   return evidence.flat();
 }
 
+const claudeSeatsOn = (roster: Roster, memberId: number, day: Day): Seat[] =>
+  roster.seatsOn(memberId, day).filter(({ vendor }) => vendor === ANTHROPIC);
+
 function arrangementOn(roster: Roster, memberId: number, day: Day): Evidence['pays'] | undefined {
   const { PLAN: plan, BILLING_OVERRIDE: override } = roster.on(memberId, day);
   if (override === 'TOKEN') return 'TOKENS';
-  if (roster.seatsOn(memberId, day).some((seat) => !seat.plan || isSeatPlan(seat.plan))) return 'SEAT';
+  if (claudeSeatsOn(roster, memberId, day).some((seat) => !seat.plan || isSeatPlan(seat.plan))) return 'SEAT';
   return plan && PLANS[plan].tokenBilled ? 'TOKENS' : undefined;
 }
 
@@ -124,12 +127,14 @@ function startOfArrangement(roster: Roster, memberId: number, period: DayRange):
 async function usageReport(
   reader: Reader,
   days: Day[],
-): Promise<{ whole: boolean; hasSubscriptions: boolean; used: Map<number, bigint> }> {
-  const lines = await billedLines(reader, 'USAGE_REPORT', { from: days[0] as Day, to: days.at(-1) as Day });
+): Promise<{ whole: boolean; hasSubscriptions: boolean; namesPeople: boolean; used: Map<number, bigint> }> {
+  const lines = await billedLines(reader, { from: days[0] as Day, to: days.at(-1) as Day }, 'USAGE_REPORT');
   const byMember = [...groupedBy(lines, ({ memberId }) => memberId)];
   return {
     whole: new Set(lines.map(({ utcDay }) => utcDay)).size >= REPORTED_DAYS,
     hasSubscriptions: lines.some(({ charge }) => charge === 'SUBSCRIPTION_VALUE'),
+    // One with API keys alone has left out those who sign in.
+    namesPeople: lines.some(({ memberId }) => memberId !== NONE),
     used: new Map(byMember.map(([id, own]) => [id, sumOf(own, ({ amountNanos }) => amountNanos)])),
   };
 }

@@ -1,12 +1,12 @@
 import { type BillingMode, labelNames, loadRoster, NONE, type Reader, type Roster } from '@tokentab/orgs';
 import { type DayRange, daysIn, eachInSlices, groupInSlices } from '@tokentab/platform';
-import { sumColumns } from '@tokentab/reports';
+import { sumColumns, vendorsInUse } from '@tokentab/reports';
 import { takeTurn } from '../turn';
 import { daysOf, type Month } from '../months';
-import { type Account, type Figure, type Figures, keyOf, noFigures } from './lines';
+import { type Figure, type Figures, keyOf, noFigures, type Payer } from './lines';
 
-/** What an account owes for a month by all that is known now, before rounding. */
-export interface Accrual extends Account {
+/** What a payer owes for a month by all that is known now, before rounding. */
+export interface Accrual extends Payer {
   nanos: Figures;
   /** Whether the roster has a seat here, and whether its fee is known. */
   seat?: 'PRICED' | 'WITHOUT_FEE';
@@ -19,13 +19,14 @@ const FIGURE_OF: Record<BillingMode, Figure> = {
   UNKNOWN: 'unknownBilling',
 };
 
-function accrualOf(accruals: Map<string, Accrual>, account: Account): Accrual {
-  const key = keyOf(account);
-  const { memberId, teamId, costCenterId } = account;
+function accrualOf(accruals: Map<string, Accrual>, payer: Payer): Accrual {
+  const key = keyOf(payer);
+  const { memberId, teamId, costCenterId, vendor } = payer;
   const accrual = accruals.get(key) ?? {
     memberId,
     teamId,
     costCenterId,
+    vendor,
     nanos: noFigures(),
     seat: undefined,
     hasUnpriced: false,
@@ -37,7 +38,8 @@ function accrualOf(accruals: Map<string, Accrual>, account: Account): Accrual {
 /** Works out months from the spend and the roster, which it reads once. Its reader must see everyone. */
 export class Accruals {
   private constructor(
-    private readonly reader: Reader,
+    readonly reader: Reader,
+    private readonly vendors: string[],
     private readonly roster: Roster,
     private readonly teamIds: Map<string | undefined, number>,
     private readonly costCenterIds: Map<string | undefined, number>,
@@ -47,43 +49,70 @@ export class Accruals {
     await takeTurn(reader);
     const idsOf = async (kind: 'TEAM' | 'COST_CENTER'): Promise<Map<string, number>> =>
       new Map([...(await labelNames(reader, kind))].map(([id, name]) => [name, id]));
-    return new Accruals(reader, await loadRoster(reader), await idsOf('TEAM'), await idsOf('COST_CENTER'));
+    return new Accruals(
+      reader,
+      await vendorsInUse(reader),
+      await loadRoster(reader),
+      await idsOf('TEAM'),
+      await idsOf('COST_CENTER'),
+    );
   }
 
-  async of(month: Month): Promise<Accrual[]> {
-    const accruals = await this.useIn(month);
+  get usesCostCenters(): boolean {
+    return this.costCenterIds.size > 0;
+  }
+
+  /** A month, or some of its days. */
+  async of(month: Month, days = daysOf(month)): Promise<Accrual[]> {
+    const accruals = await this.useIn(days);
     const usedBy = await groupInSlices(accruals.values(), ({ memberId }) => memberId);
-    const days = daysOf(month);
     await eachInSlices(this.roster.memberIds, (memberId) =>
       this.addSeats(accruals, memberId, days, usedBy.get(memberId) ?? []),
     );
     // Upwards, so that the parts of a fee never fall a nano-dollar short of its half cent.
-    const length = BigInt(daysIn(days));
+    const length = BigInt(daysIn(daysOf(month)));
     for (const { nanos } of accruals.values()) nanos.seatFee = (nanos.seatFee + length - 1n) / length;
     return [...accruals.values()];
   }
 
-  private async useIn(month: Month): Promise<Map<string, Accrual>> {
-    // Without cost centres, a much smaller rollup answers.
-    const axes = [
-      'BILLING_MODE',
-      'MEMBER',
-      'TEAM',
-      ...(this.costCenterIds.size > 0 ? (['COST_CENTER'] as const) : []),
-    ] as const;
+  /** Where the roster last had a member in a month, if it had them anywhere. */
+  placeOf(memberId: number, month: Month): Pick<Payer, 'teamId' | 'costCenterId'> | undefined {
+    const standing = this.roster
+      .stretchesIn(memberId, daysOf(month))
+      .map(({ from }) => this.roster.on(memberId, from))
+      .findLast(({ TEAM, COST_CENTER }) => TEAM ?? COST_CENTER);
+    return (
+      standing && {
+        teamId: this.teamIds.get(standing.TEAM) ?? NONE,
+        costCenterId: this.costCenterIds.get(standing.COST_CENTER) ?? NONE,
+      }
+    );
+  }
+
+  /** By payer. */
+  async useIn(days: DayRange): Promise<Map<string, Accrual>> {
+    // With one vendor and no cost centres, a much smaller rollup answers.
+    const finer = this.usesCostCenters || this.vendors.length > 1 ? (['COST_CENTER', 'VENDOR'] as const) : [];
     const { keys, sums } = await sumColumns(
       this.reader,
-      daysOf(month),
-      [...axes],
+      days,
+      ['BILLING_MODE', 'MEMBER', 'TEAM', ...finer],
       ['cost_nanos', 'unpriced_requests'],
     );
-    const [modes, memberIds, teamIds, costCenterIds] = keys as [BillingMode[], number[], number[], number[]?];
+    const [modes, memberIds, teamIds, costCenterIds, vendors] = keys as [
+      BillingMode[],
+      number[],
+      number[],
+      number[]?,
+      string[]?,
+    ];
     const accruals = new Map<string, Accrual>();
     await eachInSlices(modes.entries(), ([row, mode]) => {
       const accrual = accrualOf(accruals, {
         memberId: memberIds[row] as number,
         teamId: teamIds[row] as number,
         costCenterId: costCenterIds?.[row] ?? NONE,
+        vendor: (vendors?.[row] ?? this.vendors[0]) as string,
       });
       accrual.nanos[FIGURE_OF[mode]] = sums.cost_nanos[row] as bigint;
       if (sums.unpriced_requests[row]) accrual.hasUnpriced = true;
@@ -108,13 +137,14 @@ export class Accruals {
     ];
 
     stretches.forEach((days, index) => {
-      for (const { feeNanos } of this.roster.seatsOn(memberId, days.from)) {
-        const account = {
+      for (const { vendor, feeNanos } of this.roster.seatsOn(memberId, days.from)) {
+        const payer = {
           memberId,
+          vendor,
           teamId: this.teamIds.get(standings[index]?.TEAM) ?? usedTeamId,
           costCenterId: this.costCenterIds.get(standings[index]?.COST_CENTER) ?? usedCostCenterId,
         };
-        const accrual = accrualOf(accruals, account);
+        const accrual = accrualOf(accruals, payer);
         accrual.nanos.seatFee += (feeNanos ?? 0n) * BigInt(daysIn(days));
         if (accrual.seat !== 'WITHOUT_FEE') accrual.seat = feeNanos === null ? 'WITHOUT_FEE' : 'PRICED';
       }

@@ -1,13 +1,13 @@
 import { RULES } from '@tokentab/ledger';
 import { asPeople, type Reader } from '@tokentab/orgs';
-import { fingerprint, selectFrom, type Tenant } from '@tokentab/platform';
+import { fingerprint, type Rows, selectFrom, type Tenant } from '@tokentab/platform';
 import { PLANS } from '@tokentab/pricing';
 import { LRUCache } from 'lru-cache';
 import type { Month } from '../months';
 import type { Accruals } from './accruals';
 import { adjustedIn, type ClosedMonth, closedMonths, frozenLines } from './frozen';
-import { FIGURES, type Line } from './lines';
-import { linesDue } from './rounding';
+import { combine, FIGURES, type Line } from './lines';
+import { workOut } from './month';
 
 /** A release can change what a month costs without touching its rows. */
 const RELEASE = fingerprint([RULES.version, ...Object.values(PLANS).map((plan) => plan.listFeeNanos)].join());
@@ -27,18 +27,40 @@ export async function adjustmentsIn(reader: Reader, month: Month, accruals: Accr
     const stamp = stampOf(closed);
     if (closed.settledStamp === stamp) continue;
     const key = [reader.orgId, closed.closedAt.getTime(), closed.month, closed.settledStamp, stamp].join();
-    const lines = worked.get(key) ?? (await changesTo(reader, closed.month, accruals));
+    const lines = worked.get(key) ?? (await changesTo(reader, closed, accruals));
     worked.set(key, lines);
     byMonth.push(lines);
   }
   return byMonth.flat();
 }
 
-async function changesTo(reader: Reader, month: Month, accruals: Accruals): Promise<Line[]> {
+async function changesTo(
+  reader: Reader,
+  { month, causes }: ClosedMonth,
+  accruals: Accruals,
+): Promise<Line[]> {
   // A merge since then moves no money, so what was booked follows it.
   const booked = await asPeople(reader, await frozenLines(reader, 'for_month', month));
-  const due = await linesDue(month, await accruals.of(month), booked);
-  return due.filter(({ cents }) => FIGURES.some((figure) => cents[figure] !== 0n));
+  const due = combine((await workOut(accruals, month, booked)).lines, booked, -1n);
+  return due
+    .filter(({ cents }) => FIGURES.some((figure) => cents[figure] !== 0n))
+    .map((line) => ({ ...line, causes: causesOf(line, causes) }));
+}
+
+/** Of all that has happened to a month, what can have moved this line's figures. */
+function causesOf({ cents }: Line, noted: Rows.AdjustmentCause[]): Rows.AdjustmentCause[] {
+  const onUse = noted.filter((cause) => cause !== 'BILL' && cause !== 'CHARGE');
+  const firstOf = (...likely: Rows.AdjustmentCause[]): Rows.AdjustmentCause[] =>
+    likely.filter((cause) => noted.includes(cause)).slice(0, 1);
+  const own = [
+    ...(cents.tokenBilled || cents.subscriptionValue || cents.unknownBilling ? onUse : []),
+    ...(cents.seatFee ? firstOf('ROSTER', 'RELEASE') : []),
+    ...(cents.otherCharges ? firstOf('CHARGE', 'ROSTER') : []),
+    ...(cents.tokenBillDifference || cents.seatBillDifference ? firstOf('BILL') : []),
+  ];
+  // A share of a bill also moves when someone else's use does.
+  const causes = own.length > 0 ? own : onUse;
+  return causes.length > 0 ? [...new Set(causes)].sort() : ['CORRECTION'];
 }
 
 /** Call it once the month is frozen. It and those that it corrects then owe nothing, until they change again. */
@@ -46,7 +68,7 @@ export async function markSettled(tenant: Tenant, month: Month): Promise<void> {
   const closed = await closedMonths(tenant);
   const settled = [...closed.filter((each) => each.month === month), ...adjustedIn(month, closed)];
   await tenant.tx.$executeRaw`
-    UPDATE closed_months c SET settled_stamp = stamp
+    UPDATE closed_months c SET settled_stamp = stamp, causes = '{}'
     FROM (${selectFrom(settled, { month: ['text', (each) => each.month], stamp: ['text', stampOf] })}) settled
     WHERE org_id = ${tenant.orgId} AND c.month = settled.month`;
 }

@@ -1,54 +1,156 @@
-import { countOf } from '@tokentab/platform';
+import { joinAlike, NONE } from '@tokentab/orgs';
+import { countOf, type DayRange, periodStartsIn, sumOf } from '@tokentab/platform';
+import { displayRoundPercent } from '@tokentab/pricing';
+import { type AccountBill, coversDay } from '../bills/booked';
+import { daysOf } from '../months';
 import type { Accrual } from './accruals';
+import { hasSeatTotal } from './billed-seats';
+import { cashOf, type Line } from './lines';
+import type { WorkedMonth } from './month';
+
+/** A reason why a statement's cash may be off. It names no person, since it is frozen with the statement. */
+export interface Caveat {
+  kind: keyof typeof WORDING;
+  memberIds: number[];
+  /** Of the cash. */
+  share?: number;
+  vendor?: string;
+  accountId?: number;
+  days?: DayRange[];
+}
+
+interface Words {
+  members: string;
+  share: string;
+  vendor?: string;
+  account: string;
+  days: string;
+}
 
 const WORDING = {
-  SEAT_WITHOUT_FEE: (members) => `${members} had an Enterprise seat with no monthly_fee, which counts as 0.`,
-  SEAT_NOT_IN_ROSTER: (members) =>
+  SEAT_WITHOUT_FEE: ({ members }) =>
+    `${members} had an Enterprise seat with no monthly_fee, which counts as 0.`,
+  SEAT_NOT_IN_ROSTER: ({ members }) =>
     `${members} used a subscription, but the roster has no seat for them, so no fee is charged.`,
-  UNKNOWN_BILLING: (members) =>
+  SEAT_IN_DOUBT: ({ members }) =>
+    `Some use of ${members} counts as a seat's, but looks like an API key's, so it may be missing from the cash. Say how it is paid.`,
+  UNKNOWN_BILLING: ({ members }) =>
     `Nothing says how the use of ${members} was paid, so it is not in the cash. Give them a plan.`,
-  UNPRICED_REQUESTS: (members) =>
+  UNPRICED_REQUESTS: ({ members }) =>
     `${members} used a model with no price, which counts at the client's own figure, or 0.`,
-  HELD_REQUESTS: (members) =>
+  HELD_REQUESTS: ({ members }) =>
     `Requests of ${members} can't be true, and are held back. Admit or drop them in Data health.`,
   FAILED_BATCHES: () =>
     'Some telemetry was acknowledged and could not be written. Data health lists the batches.',
   REFUSED_EXPORTS: () =>
     'Some telemetry was refused during this month, and may be missing. Data health lists the causes.',
-} satisfies Record<string, (members: string) => string>;
+  DAYS_NOT_BILLED: ({ vendor, days }) =>
+    `No bill from ${vendor} covers ${days}, so the measured cost is booked for those days.`,
+  SEATS_NOT_BILLED: ({ vendor }) =>
+    `No total for seats has been typed in for ${vendor}, so the roster's fees are booked.`,
+  ACCOUNT_NOT_BILLED: ({ vendor, account, days }) =>
+    `${account} has no bill for ${days || 'seats'}, though another account with ${vendor} has, so the cash may be too low.`,
+  NO_COST_CENTER: ({ share }) => `${share} of the cash is in no cost centre.`,
+} satisfies Record<string, (words: Words) => string>;
 
-/** A reason why a statement's cash may be too low. It holds ids alone, since it is frozen with the statement. */
-export interface Caveat {
-  kind: keyof typeof WORDING;
-  memberIds: number[];
+/** What else is known about the month. */
+export interface Signs {
+  held: { memberId: number }[];
+  doubted: { memberId: number }[];
+  failedBatches: number;
+  refusals: number;
+  usesCostCenters: boolean;
 }
 
-export function caveatsOf(
-  accruals: Accrual[],
-  held: { memberId: number }[],
-  { failedBatches, refusals }: Record<'failedBatches' | 'refusals', number>,
-): Caveat[] {
-  const seated = new Set(accruals.filter(({ seat }) => seat).map(({ memberId }) => memberId));
+export function caveatsOf(worked: WorkedMonth, signs: Signs): Caveat[] {
+  const { accrued, bookings, lines } = worked;
+  const seatOf = ({ memberId, vendor }: Accrual): string => `${memberId} ${vendor}`;
+  const seated = new Set(accrued.filter(({ seat }) => seat).map(seatOf));
   const about = (kind: Caveat['kind'], concerns: (accrual: Accrual) => boolean): Caveat[] =>
-    naming(kind, accruals.filter(concerns));
+    naming(kind, accrued.filter(concerns));
+  const unbilled = bookings.map((booking) =>
+    (booking.part === 'SEATS' ? unbilledSeats : unbilledDays)(worked, booking),
+  );
+  // Where the bills are booked, they have all that was paid for.
+  const whollyBilled = new Set(
+    bookings.flatMap(({ vendor, part }, index) =>
+      part === 'TOKENS' && !unbilled[index]?.length ? vendor : [],
+    ),
+  );
   return [
     ...about('SEAT_WITHOUT_FEE', ({ seat }) => seat === 'WITHOUT_FEE'),
     ...about(
       'SEAT_NOT_IN_ROSTER',
-      ({ memberId, nanos }) => nanos.subscriptionValue > 0n && !seated.has(memberId),
+      (accrual) => accrual.nanos.subscriptionValue > 0n && !seated.has(seatOf(accrual)),
     ),
-    ...about('UNKNOWN_BILLING', ({ nanos }) => nanos.unknownBilling > 0n),
+    ...naming('SEAT_IN_DOUBT', signs.doubted),
+    ...about(
+      'UNKNOWN_BILLING',
+      ({ nanos, vendor }) => nanos.unknownBilling > 0n && !whollyBilled.has(vendor),
+    ),
     ...about('UNPRICED_REQUESTS', ({ hasUnpriced }) => hasUnpriced),
-    ...naming('HELD_REQUESTS', held),
-    ...(failedBatches > 0 ? [{ kind: 'FAILED_BATCHES' as const, memberIds: [] }] : []),
-    ...(refusals > 0 ? [{ kind: 'REFUSED_EXPORTS' as const, memberIds: [] }] : []),
+    ...naming('HELD_REQUESTS', signs.held),
+    ...(signs.failedBatches > 0 ? [{ kind: 'FAILED_BATCHES' as const, memberIds: [] }] : []),
+    ...(signs.refusals > 0 ? [{ kind: 'REFUSED_EXPORTS' as const, memberIds: [] }] : []),
+    ...unbilled.flat(),
+    ...(signs.usesCostCenters ? inNoCostCenter(lines) : []),
   ];
 }
 
-function naming(kind: Caveat['kind'], rows: { memberId: number }[]): Caveat[] {
-  const memberIds = [...new Set(rows.map(({ memberId }) => memberId))].sort((a, b) => a - b);
-  return memberIds.length > 0 ? [{ kind, memberIds }] : [];
+type Billed = { vendor: string; bills: AccountBill[] };
+
+function unbilledDays({ month, accrued }: WorkedMonth, { vendor, bills }: Billed): Caveat[] {
+  const expected = bills.filter(({ expects }) => expects.TOKENS);
+  if (expected.length === 0 && !accrued.some((accrual) => accrual.vendor === vendor)) return [];
+  const isCovered = (day: string): boolean => bills.some((bill) => coversDay(bill, day));
+  const lacking = (kind: Caveat['kind'], lacks: (day: string) => boolean, accountId?: number): Caveat[] => {
+    const each = periodStartsIn(daysOf(month), 'DAY').map((day) => ({ from: day, to: day }));
+    const days = joinAlike(each, ({ from }) => String(lacks(from))).filter(({ from }) => lacks(from));
+    return days.length > 0 ? [{ kind, memberIds: [], vendor, accountId, days }] : [];
+  };
+  return [
+    ...lacking('DAYS_NOT_BILLED', (day) => !isCovered(day)),
+    ...expected.flatMap((bill) =>
+      lacking('ACCOUNT_NOT_BILLED', (day) => isCovered(day) && !coversDay(bill, day), bill.account.id),
+    ),
+  ];
 }
 
-export const caveatSummary = ({ kind, memberIds }: Caveat): string =>
-  WORDING[kind](countOf(memberIds.length, 'member'));
+function unbilledSeats({ accrued }: WorkedMonth, { vendor, bills }: Billed): Caveat[] {
+  if (!bills.some(hasSeatTotal))
+    return accrued.some((accrual) => accrual.vendor === vendor && accrual.seat)
+      ? [{ kind: 'SEATS_NOT_BILLED', memberIds: [], vendor }]
+      : [];
+  return bills
+    .filter((bill) => bill.expects.SEATS && !hasSeatTotal(bill))
+    .map(({ account }) => ({ kind: 'ACCOUNT_NOT_BILLED', memberIds: [], vendor, accountId: account.id }));
+}
+
+function inNoCostCenter(lines: Line[]): Caveat[] {
+  const size = (some: Line[]): number =>
+    Number(sumOf(some, ({ cents }) => (cashOf(cents) < 0n ? -cashOf(cents) : cashOf(cents))));
+  const unplaced = lines.filter(({ costCenterId, cents }) => costCenterId === NONE && cashOf(cents) !== 0n);
+  return unplaced.length > 0
+    ? [{ kind: 'NO_COST_CENTER', memberIds: idsOf(unplaced), share: size(unplaced) / size(lines) }]
+    : [];
+}
+
+const idsOf = (rows: { memberId: number }[]): number[] =>
+  [...new Set(rows.map(({ memberId }) => memberId))].filter((id) => id !== NONE).sort((a, b) => a - b);
+
+const naming = (kind: Caveat['kind'], rows: { memberId: number }[]): Caveat[] =>
+  rows.length > 0 ? [{ kind, memberIds: idsOf(rows) }] : [];
+
+export function caveatSummary(
+  { kind, memberIds, share, vendor, accountId, days = [] }: Caveat,
+  accountNames: Map<number | undefined, string>,
+): string {
+  const name = accountNames.get(accountId);
+  return WORDING[kind]({
+    members: countOf(memberIds.length, 'member'),
+    share: share === undefined || share < 0.01 ? 'Some' : displayRoundPercent(share),
+    vendor,
+    account: name ? `The account "${name}"` : 'An account',
+    days: days.map(({ from, to }) => (from === to ? from : `${from} to ${to}`)).join(', '),
+  });
+}

@@ -1,19 +1,33 @@
-import { jsonRows, mapInSlices, raw, selectFrom, slicesOf, sql, type Tenant } from '@tokentab/platform';
+import { columnOf } from '@tokentab/dimensions';
+import {
+  jsonRows,
+  mapInSlices,
+  raw,
+  type Rows,
+  selectFrom,
+  slicesOf,
+  sql,
+  type Tenant,
+} from '@tokentab/platform';
 import { type Month, monthBefore } from '../months';
-import type { Account, Line } from './lines';
+import { type Figures, FIGURES, type Line } from './lines';
+
+const COLUMNS = raw(FIGURES.map((figure) => `${columnOf(figure)}_cents`).join());
 
 export interface ClosedMonth {
   month: Month;
   closedAt: Date;
   revision: bigint;
   settledStamp: string | null;
+  /** What has happened to it since it was last settled. */
+  causes: Rows.AdjustmentCause[];
 }
 
 /** Newest first. */
 export function closedMonths({ orgId, tx }: Tenant): Promise<ClosedMonth[]> {
   return tx.closedMonth.findMany({
     where: { orgId },
-    select: { month: true, closedAt: true, revision: true, settledStamp: true },
+    select: { month: true, closedAt: true, revision: true, settledStamp: true, causes: true },
     orderBy: { month: 'desc' },
   });
 }
@@ -31,37 +45,39 @@ export async function frozenLines(
   by: 'month' | 'for_month',
   month: Month,
 ): Promise<Line[]> {
-  const rows = await jsonRows<Account & { forMonth: Month; cents: [string, string, string, string] }>(
+  const rows = await jsonRows<Omit<Line, 'cents'> & { cents: string[] }>(
     tx,
     sql`
       SELECT for_month AS "forMonth", member_id AS "memberId", team_id AS "teamId", cost_center_id AS "costCenterId",
-        ARRAY[seat_fee_cents, token_billed_cents, subscription_value_cents, unknown_billing_cents]::text[] AS cents
+        vendor, charge_id AS "chargeId", causes, ARRAY[${COLUMNS}]::text[] AS cents
       FROM statement_lines WHERE org_id = ${orgId} AND ${raw(by)} = ${month}`,
   );
   return mapInSlices(rows, ({ cents, ...line }) => ({
     ...line,
-    cents: {
-      seatFee: BigInt(cents[0]),
-      tokenBilled: BigInt(cents[1]),
-      subscriptionValue: BigInt(cents[2]),
-      unknownBilling: BigInt(cents[3]),
-    },
+    cents: Object.fromEntries(
+      FIGURES.map((figure, place) => [figure, BigInt(cents[place] as string)]),
+    ) as Figures,
   }));
 }
 
 export async function freezeLines({ orgId, tx }: Tenant, month: Month, lines: Line[]): Promise<void> {
+  const amounts = FIGURES.map(
+    (figure) =>
+      [`${columnOf(figure)}_cents`, ['bigint', ({ cents }: Line) => cents[figure]] as const] as const,
+  );
   for (const some of slicesOf(lines, 5000))
     await tx.$executeRaw`
-    INSERT INTO statement_lines (org_id, month, for_month, member_id, team_id, cost_center_id,
-      seat_fee_cents, token_billed_cents, subscription_value_cents, unknown_billing_cents)
-    SELECT ${orgId}::int, ${month}, * FROM (${selectFrom(some, {
+    INSERT INTO statement_lines (org_id, month, for_month, member_id, team_id, cost_center_id, vendor, charge_id, causes, ${COLUMNS})
+    SELECT ${orgId}::int, ${month}, for_month, member_id, team_id, cost_center_id, vendor, charge_id,
+      string_to_array(causes, ',')::"AdjustmentCause"[], ${COLUMNS}
+    FROM (${selectFrom(some, {
       for_month: ['text', ({ forMonth }) => forMonth],
       member_id: ['int', ({ memberId }) => memberId],
       team_id: ['int', ({ teamId }) => teamId],
       cost_center_id: ['int', ({ costCenterId }) => costCenterId],
-      seat_fee_cents: ['bigint', ({ cents }) => cents.seatFee],
-      token_billed_cents: ['bigint', ({ cents }) => cents.tokenBilled],
-      subscription_value_cents: ['bigint', ({ cents }) => cents.subscriptionValue],
-      unknown_billing_cents: ['bigint', ({ cents }) => cents.unknownBilling],
+      vendor: ['text', ({ vendor }) => vendor],
+      charge_id: ['int', ({ chargeId }) => chargeId ?? 0],
+      causes: ['text', ({ causes = [] }) => causes.join()],
+      ...Object.fromEntries(amounts),
     })}) fresh`;
 }

@@ -1,13 +1,13 @@
 import { type Label, labelNames, memberLabels, minimumOf, type Reader } from '@tokentab/orgs';
-import { groupInSlices, mapInSlices, Refusal, sortInSlices } from '@tokentab/platform';
+import { groupInSlices, mapInSlices, Refusal, type Rows, sortInSlices } from '@tokentab/platform';
 import { NANOS_PER_CENT } from '@tokentab/pricing';
 import { type Figure, groupTooSmall, unless } from '@tokentab/reports';
 import type { Month } from '../months';
-import { type Disclosed, FOLDED } from './disclose';
-import { addTo, type Line, noFigures } from './lines';
+import { type Disclosed, FOLDED, groupOf } from './disclose';
+import { addTo, cashOf, FIGURES, type Line, noFigures } from './lines';
 import type { AmountName } from './shown-amounts';
 
-export type StatementGrouping = 'MEMBER' | 'TEAM' | 'COST_CENTER';
+export type StatementGrouping = 'MEMBER' | 'TEAM' | 'COST_CENTER' | 'VENDOR';
 
 /** Whole cents, in nano-dollars. */
 export type Amounts = Record<AmountName, Figure>;
@@ -17,6 +17,7 @@ export interface Totals {
   total: Amounts;
   adjustment: Amounts | null;
   adjustedMonths: Month[];
+  adjustmentCauses: Rows.AdjustmentCause[];
 }
 
 /** What the rows are not grouped by is null, as is no team or no cost centre. */
@@ -24,33 +25,24 @@ export interface StatementRow extends Totals {
   member: { id: number; label: string } | null;
   team: Label | null;
   costCenter: Label | null;
-  /** Whether it holds the teams that are too small to show. */
+  vendor: string | null;
+  /** Whether it holds the teams or the vendors that are too small to show. */
   other: boolean;
 }
 
 const ID_OF = { MEMBER: 'memberId', TEAM: 'teamId', COST_CENTER: 'costCenterId' } as const;
 
-const NOTHING: Amounts = {
-  seatFee: 0n,
-  tokenBilled: 0n,
-  subscriptionValue: 0n,
-  unknownBilling: 0n,
-  cash: 0n,
-};
+const NOTHING: Amounts = { ...noFigures(), cash: 0n };
 
-function amountsOf(lines: Line[], shown?: AmountName[]): Amounts {
+export function amountsOf(lines: Line[], shown?: AmountName[]): Amounts {
   if (lines.length === 0 && !shown) return NOTHING;
   const cents = noFigures();
   for (const line of lines) addTo(cents, line.cents);
   const amount = (name: AmountName, inCents: bigint): Figure =>
     unless(shown?.includes(name) === false, inCents && inCents * NANOS_PER_CENT);
-  return {
-    seatFee: amount('seatFee', cents.seatFee),
-    tokenBilled: amount('tokenBilled', cents.tokenBilled),
-    subscriptionValue: amount('subscriptionValue', cents.subscriptionValue),
-    unknownBilling: amount('unknownBilling', cents.unknownBilling),
-    cash: amount('cash', cents.seatFee + cents.tokenBilled),
-  };
+  const amounts = { cash: amount('cash', cashOf(cents)) } as Amounts;
+  for (const figure of FIGURES) amounts[figure] = amount(figure, cents[figure]);
+  return amounts;
 }
 
 export function statementTotals(reader: Reader, statement: Disclosed): Totals {
@@ -60,11 +52,11 @@ export function statementTotals(reader: Reader, statement: Disclosed): Totals {
 
 /** The finest rows that the reader may see, unless others were asked for. */
 export function groupingsFor({ byTeamOnly }: Disclosed, asked?: StatementGrouping[]): StatementGrouping[] {
-  if (byTeamOnly && asked?.some((grouping) => grouping !== 'TEAM')) {
+  if (byTeamOnly && !['', 'TEAM', 'VENDOR'].includes([...new Set(asked)].join())) {
     // Teams less cost centres could leave one person.
     throw new Refusal(
       'FORBIDDEN',
-      'This organisation shows only sums over groups, so a statement has one row for each team.',
+      'This organisation shows only sums over groups, so a statement has one row for each team, or for each vendor.',
     );
   }
   return [
@@ -85,16 +77,21 @@ function totalsOf(
       ? null
       : amountsOf(adjustments, adjustments.length > 0 ? apart : undefined),
     adjustedMonths: [...new Set(adjustments.map(({ forMonth }) => forMonth))].sort(),
+    adjustmentCauses: [...new Set(adjustments.flatMap(({ causes = [] }) => causes))].sort(),
   };
 }
+
+const viewFor = (statement: Disclosed, by: StatementGrouping[]): Disclosed =>
+  (by.includes('VENDOR') && statement.byVendor?.()) || statement;
 
 /** In order of name. Every grouping sums the same rounded lines, so each adds up to the total. */
 export async function statementRows(
   reader: Reader,
-  statement: Disclosed,
+  whole: Disclosed,
   asked?: StatementGrouping[],
 ): Promise<StatementRow[]> {
-  const by = groupingsFor(statement, asked);
+  const by = groupingsFor(whole, asked);
+  const statement = viewFor(whole, by);
   const { lines, shown } = statement;
   if (statement.isTooSmall) throw groupTooSmall(minimumOf(reader));
   const memberIds = by.includes('MEMBER') ? [...new Set(lines.map(({ memberId }) => memberId))] : [];
@@ -103,17 +100,19 @@ export async function statementRows(
     TEAM: await labelNames(reader, 'TEAM'),
     COST_CENTER: await labelNames(reader, 'COST_CENTER'),
   };
-  const named = (line: Line, grouping: StatementGrouping): Label | null => {
+  const named = (line: Line, grouping: keyof typeof ID_OF): Label | null => {
     const id = line[ID_OF[grouping]];
     const name = by.includes(grouping) ? names[grouping].get(id) : undefined;
     return name === undefined ? null : { id, name };
   };
-  const isOther = (line: Line): boolean => by.includes('TEAM') && line.teamId === FOLDED;
+  const isOther = (line: Line): boolean => by.length > 0 && line.teamId === FOLDED;
   const placeOf = (line: Line): string =>
     [
       Number(isOther(line)),
-      ...by.map(
-        (grouping) => `${named(line, grouping)?.name.toLowerCase() ?? ''}\0${line[ID_OF[grouping]]}\0`,
+      ...by.map((grouping) =>
+        grouping === 'VENDOR'
+          ? `${line.vendor.toLowerCase()}\0`
+          : `${named(line, grouping)?.name.toLowerCase() ?? ''}\0${line[ID_OF[grouping]]}\0`,
       ),
     ].join();
 
@@ -123,16 +122,14 @@ export async function statementRows(
   return mapInSlices(groups, ([, own]) => {
     const first = own[0] as Line;
     const member = named(first, 'MEMBER');
-    const inTotal = by.includes('TEAM') ? shown?.teams.get(first.teamId) : shown?.total;
-    const { total, adjustment, adjustedMonths } = totalsOf(statement, own, inTotal);
+    const inTotal = by.length > 0 ? shown?.groups.get(groupOf(first)) : shown?.total;
     return {
       member: member && { id: member.id, label: member.name },
       team: named(first, 'TEAM'),
       costCenter: named(first, 'COST_CENTER'),
+      vendor: (by.includes('VENDOR') && first.vendor) || null,
       other: isOther(first),
-      total,
-      adjustment,
-      adjustedMonths,
+      ...totalsOf(statement, own, inTotal),
     };
   });
 }
@@ -140,10 +137,11 @@ export async function statementRows(
 /** The adjustments alone, with a row for each closed month that they correct, oldest first. */
 export async function adjustmentRows(
   reader: Reader,
-  statement: Disclosed,
+  whole: Disclosed,
   asked?: StatementGrouping[],
 ): Promise<StatementRow[]> {
-  const by = groupingsFor(statement, asked);
+  const by = groupingsFor(whole, asked);
+  const statement = viewFor(whole, by);
   if (statement.adjustmentsWithheld) throw groupTooSmall(minimumOf(reader));
   const rows: StatementRow[][] = [];
   for (const adjusted of statementTotals(reader, statement).adjustedMonths) {

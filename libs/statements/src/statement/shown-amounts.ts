@@ -1,6 +1,6 @@
 import type { BillingMode, Minimum } from '@tokentab/orgs';
 import { BILLING_CUTS, type Portion, shownCuts, shownCutsOfRows } from '@tokentab/reports';
-import { FIGURES, type Figure, type Line } from './lines';
+import { CASH, type CashFigure, FIGURES, type Figure, type Line } from './lines';
 
 export const ALL_AMOUNTS = ['cash', ...FIGURES] as const;
 export type AmountName = (typeof ALL_AMOUNTS)[number];
@@ -11,7 +11,19 @@ const USE: [Figure, BillingMode][] = [
   ['unknownBilling', 'UNKNOWN'],
 ];
 
-const CASH_CUTS = { cash: () => true, seatFee: ({ isFee }: { isFee: boolean }) => isFee };
+type CashPortion = Portion & { figure: CashFigure };
+
+const only =
+  (name: CashFigure) =>
+  ({ figure }: CashPortion) =>
+    figure === name;
+const CASH_CUTS = {
+  cash: () => true,
+  seatFee: only('seatFee'),
+  measured: only('tokenBilled'),
+  tokenBillDifference: only('tokenBillDifference'),
+  seatBillDifference: only('seatBillDifference'),
+};
 
 const useIn = (lines: Line[]): (Portion & { billingMode: BillingMode })[] =>
   lines.flatMap(({ memberId, cents }) =>
@@ -20,36 +32,43 @@ const useIn = (lines: Line[]): (Portion & { billingMode: BillingMode })[] =>
     ),
   );
 
-const cashIn = (lines: Line[]): (Portion & { isFee: boolean })[] =>
+/** A typed charge is left out: like the roster, it says nothing of anyone's use. */
+const cashIn = (lines: Line[]): CashPortion[] =>
   lines.flatMap(({ memberId, cents }) =>
-    [cents.seatFee, cents.tokenBilled].flatMap((amount, place) =>
-      amount === 0n ? [] : { memberIds: [memberId], isFee: place === 0 },
+    CASH.flatMap((figure) =>
+      figure === 'otherCharges' || cents[figure] === 0n ? [] : { memberIds: [memberId], figure },
     ),
   );
 
-/** Token-billed cost is a part of both the use and the cash, and it and the fees give each other away. */
-function amountsFrom(cuts: string[]): AmountName[] {
+/** Token-billed cost is a part of both the use and the cash, and it and the rest of the cash give each other away. */
+function amountsFrom(cuts: string[], lines: Line[]): AmountName[] {
+  const split = ['seatFee', 'measured', 'tokenBilled'];
+  const unlessNone = (figure: CashFigure): string[] =>
+    lines.some(({ cents }) => cents[figure]) ? [...split, figure] : ['cash'];
   const needs: Record<AmountName, string[]> = {
     cash: ['cash'],
-    seatFee: ['seatFee', 'tokenBilled'],
-    tokenBilled: ['seatFee', 'tokenBilled'],
+    seatFee: split,
+    tokenBilled: split,
     subscriptionValue: ['subscription'],
     unknownBilling: ['unknownBilling'],
+    seatBillDifference: unlessNone('seatBillDifference'),
+    tokenBillDifference: unlessNone('tokenBillDifference'),
+    otherCharges: [],
   };
   return ALL_AMOUNTS.filter((name) => needs[name].every((cut) => cuts.includes(cut)));
 }
 
 /** What aggregate-only mode shows of the sum of some lines. */
 export function shownInTotal(minimum: Minimum, lines: Line[]): AmountName[] {
-  return amountsFrom([
-    ...shownCuts(minimum, BILLING_CUTS, useIn(lines)),
-    ...shownCuts(minimum, CASH_CUTS, cashIn(lines)),
-  ]);
+  return amountsFrom(
+    [...shownCuts(minimum, BILLING_CUTS, useIn(lines)), ...shownCuts(minimum, CASH_CUTS, cashIn(lines))],
+    lines,
+  );
 }
 
 /** The same for the rows that make up that sum, the most wanted first. */
 export function shownInRows(minimum: Minimum, rows: Line[][]): AmountName[][] {
   const use = shownCutsOfRows(minimum, BILLING_CUTS, rows.map(useIn));
   const cash = shownCutsOfRows(minimum, CASH_CUTS, rows.map(cashIn));
-  return rows.map((_, index) => amountsFrom([...(use[index] ?? []), ...(cash[index] ?? [])]));
+  return rows.map((row, index) => amountsFrom([...(use[index] ?? []), ...(cash[index] ?? [])], row));
 }

@@ -1,7 +1,7 @@
 import { countHeldRequests, lockLedger } from '@tokentab/ledger';
 import { orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
 import { dayAt, Refusal } from '@tokentab/platform';
-import { refusedExports } from '@tokentab/reports';
+import { doubtedSeats, refusedExports } from '@tokentab/reports';
 import { daysOf, type Month } from '../months';
 import { takeTurn } from '../turn';
 import { Accruals } from './accruals';
@@ -10,8 +10,8 @@ import { type Caveat, caveatsOf } from './caveats';
 import { disclose, type Disclosed } from './disclose';
 import { freezeLines, frozenLines } from './frozen';
 import type { Line } from './lines';
+import { workOut } from './month';
 import { type Asked, checkWhole, momentsBehind, NOTHING_PENDING, type Pending, pendingFor } from './pending';
-import { linesDue } from './rounding';
 
 export interface Statement {
   month: Month;
@@ -42,13 +42,19 @@ async function wholeStatement(reader: Reader, month: Month, asked: Asked): Promi
   const held = await countHeldRequests(reader, await momentsBehind(reader, month));
   const refused = await refusedExports(reader, daysOf(month));
   const accruals = await Accruals.load(reader);
-  const own = await accruals.of(month);
+  const own = await workOut(accruals, month);
   return {
     month,
     closedAt: null,
     pending,
-    lines: [...(await linesDue(month, own)), ...(await adjustmentsIn(reader, month, accruals))],
-    caveats: caveatsOf(own, held, { failedBatches: pending.failed, refusals: refused.length }),
+    lines: [...own.lines, ...(await adjustmentsIn(reader, month, accruals))],
+    caveats: caveatsOf(own, {
+      held,
+      doubted: await doubtedSeats(reader, daysOf(month)),
+      failedBatches: pending.failed,
+      refusals: refused.length,
+      usesCostCenters: accruals.usesCostCenters,
+    }),
   };
 }
 

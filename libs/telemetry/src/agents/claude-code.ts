@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { NO_VALUE } from '@tokentab/dimensions';
 import { RejectedRecord } from '../errors';
 import type { Attributes, LogEvent, SumPoint } from '../otlp/items';
 import type { AgentRunRecord, CostPointRecord, RequestRecord, Sender } from '../records';
@@ -16,12 +17,16 @@ export const SESSION_ID_SETTING = 'OTEL_METRICS_INCLUDE_SESSION_ID=false';
 export const REPOSITORY_SETTING = 'OTEL_METRICS_INCLUDE_REPOSITORY=1';
 export const SOURCE_SINCE_VERSION = '2.1.116';
 
+/** A personal plan is an organisation of one, so only as much of its id is kept as tells accounts apart. */
+export const accountKey = (organizationId: string): string =>
+  organizationId.slice(0, 8).toLowerCase().toWellFormed();
+
 // prettier-ignore
 const ATTRIBUTES = [
   ...COMMON_ATTRIBUTES,
   'user.id', 'user.account_uuid', 'user.account_id', 'session.id', 'event.sequence', 'request_id',
   'service.version', 'app.version', 'query_source', 'speed', 'request_status', 'duration_ms',
-  'anthropic.plan', 'anthropic.seat_type',
+  'anthropic.plan', 'anthropic.seat_type', 'organization.id',
   'input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_creation_tokens',
   'cache_creation_5m_tokens', 'cache_creation_1h_tokens', 'cost_usd', 'cost_usd_micros',
   'cache_outcome', 'cache_miss_cause', 'agent_id', 'agent_type', 'is_async', 'vcs.owner.name', 'vcs.repository.name',
@@ -37,7 +42,7 @@ export const claudeCode: AgentAdapter<Name> = {
     'claude_code.api_request': readRequest,
     subagent_completed: readAgentRun,
     'claude_code.subagent_completed': readAgentRun,
-    [IMPORT_EVENTS.request]: readRequest,
+    [IMPORT_EVENTS.request]: readImportedRequest,
     [IMPORT_EVENTS.total]: readImportedTotal,
   },
   sums: { 'claude_code.cost.usage': readCostPoint },
@@ -48,16 +53,18 @@ export const claudeCode: AgentAdapter<Name> = {
 function readRequest(event: LogEvent<Name>, atMicros: () => number): RequestRecord {
   const written5m = tokenCount(event, 'cache_creation_5m_tokens');
   const written1h = tokenCount(event, 'cache_creation_1h_tokens');
+  const sender = claudeSender(event);
   return {
     type: 'request',
     atMicros: atMicros(),
-    sender: claudeSender(event),
+    sender,
     profile: {
       codingAgent: CLAUDE_CODE,
       model: modelOf(event),
       clientVersion: text(event, 'app.version') ?? text(event, 'service.version'),
       plan: text(event, 'anthropic.plan'),
       seatType: text(event, 'anthropic.seat_type'),
+      account: accountOf(event, sender),
       speed: text(event, 'speed'),
       status: text(event, 'request_status'),
       cacheOutcome: text(event, 'cache_outcome'),
@@ -79,6 +86,18 @@ function readRequest(event: LogEvent<Name>, atMicros: () => number): RequestReco
     reportedNanos: moneyNanos(event, 'cost_usd') ?? moneyNanos(event, 'cost_usd_micros', 1e6),
     durationMs: wholeNumber(event, 'duration_ms'),
   };
+}
+
+/** A transcript doesn't say whether anyone was signed in. */
+function readImportedRequest(event: LogEvent<Name>, atMicros: () => number): RequestRecord {
+  const request = readRequest(event, atMicros);
+  request.profile.account = undefined;
+  return request;
+}
+
+function accountOf(event: LogEvent<Name>, { email, accountId }: Sender): string | undefined {
+  const id = text(event, 'organization.id');
+  return id === undefined ? ((email ?? accountId) ? undefined : NO_VALUE) : accountKey(id);
 }
 
 function readAgentRun(event: LogEvent<Name>, atMicros: () => number): AgentRunRecord | undefined {

@@ -7,7 +7,7 @@ import { text, tokenCount } from './values';
 // prettier-ignore
 const ATTRIBUTES = [
   ...COMMON_ATTRIBUTES,
-  'event.kind', 'conversation.id', 'user.account_id', 'app.version', 'auth_mode',
+  'event.kind', 'conversation.id', 'user.account_id', 'app.version', 'auth_mode', 'service_tier',
   'input_token_count', 'output_token_count', 'cached_token_count', 'cache_write_token_count',
 ] as const;
 type Name = (typeof ATTRIBUTES)[number];
@@ -37,6 +37,7 @@ function readResponse(event: LogEvent<Name>, atMicros: () => number): RequestRec
       model: modelOf(event),
       clientVersion: text(event, 'app.version'),
       authMode: text(event, 'auth_mode'),
+      serviceTier: text(event, 'service_tier'),
       team: teamOf(event),
       costCenter: costCenterOf(event),
     },

@@ -20,8 +20,8 @@ function readings(cell: string): Record<Mark, bigint | undefined> {
   return { '.': withMark('.'), ',': withMark(',') };
 }
 
-/** Reads the fees of one file, as nano-dollars. Its other fees settle what "1.200" means. */
-export function feeReader(cells: string[], separator: string): (cell: string) => bigint {
+/** Reads the amounts of one file, as nano-dollars. Its other amounts settle what "1.200" means. */
+export function amountReader(cells: string[], separator: string): (cell: string) => bigint {
   const amounts = new Map([...new Set(cells)].map((cell) => [cell, readings(cell)]));
   const proves = (mark: Mark, other: Mark): boolean =>
     [...amounts.values()].some((amount) => amount[mark] !== undefined && amount[other] === undefined);

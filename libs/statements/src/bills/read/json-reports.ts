@@ -1,43 +1,47 @@
-import { type Day, Refusal, type Rows, sumOf } from '@tokentab/platform';
-import { NANOS_PER_CENT } from '@tokentab/pricing';
-import { z } from 'zod';
-import { costPage, MAX_CENTS, usagePage } from './pages';
+import { type Day, type DayRange, sumOf } from '@tokentab/platform';
+import type { z } from 'zod';
+import { AnalyticsReport } from './analytics';
+import { analyticsPage, costPage, parsePage, usagePage } from './pages';
+import {
+  chargeFor,
+  DEFAULT_WORKSPACE,
+  productKey,
+  readyPart,
+  refreshedAtOf,
+  refuse,
+  type Report,
+  type ReportLine,
+} from './report';
 
-export type ReportSource = Exclude<Rows.InvoiceSource, 'TOTAL'>;
-
-export interface ReportLine {
-  utcDay: Day;
-  model?: string;
-  email?: string;
-  charge: Rows.InvoiceCharge;
-  amountNanos: bigint;
-}
-
-export interface Report {
-  source: ReportSource;
-  lines: ReportLine[];
-}
-
-function refuse(why: string): never {
-  throw new Refusal('BAD_USER_INPUT', `${why} Nothing was loaded.`);
-}
+const SEND_INSTEAD = 'Send analytics/cost instead, which has the same cost by day and person.';
 
 /** Takes one page, an array of pages, or pages one after another, as `cat` or a loop around curl leaves them. */
-export function readReport(text: string): Report {
-  const report = reportIn(pagesIn(text));
-  const size = sumOf(report.lines, ({ amountNanos }) => (amountNanos < 0n ? -amountNanos : amountNanos));
-  if (size >= BigInt(MAX_CENTS) * NANOS_PER_CENT)
-    refuse('The amounts add up to a billion dollars or more. Are they in cents?');
-  return report;
-}
-
-function reportIn(pages: unknown[]): Report {
-  const first = pages.flatMap((page) => (page as { data?: unknown } | null)?.data ?? []).find(Boolean);
+export function readJsonReport(text: string, days: Partial<DayRange>): Report {
+  const pages = pagesIn(text) as ({ data?: unknown; error?: { message?: unknown } } | null)[];
+  const error = pages.find((page) => typeof page?.error?.message === 'string')?.error?.message as
+    string | undefined;
+  if (error)
+    refuse(`A page holds Anthropic's error in place of a report: ${JSON.stringify(error.slice(0, 200))}.`);
+  const first = pages.flatMap((page) => page?.data ?? []).find(Boolean);
   const has = (field: string): boolean => typeof first === 'object' && field in first;
-  if (has('starting_at')) return { source: 'COST_REPORT', lines: costLines(parsed(pages, costPage)) };
+  const isEmptyAnalytics = !first && pages.some((page) => Object.hasOwn(page ?? {}, 'data_refreshed_at'));
+
+  if (has('cost') || isEmptyAnalytics) {
+    const report = new AnalyticsReport();
+    for (const page of parsed(pages, analyticsPage)) report.add(page);
+    return report.whole(days);
+  }
+  if (has('actor') && has('amount'))
+    refuse(`This is analytics/user_cost_report, which Tokentab doesn't read. ${SEND_INSTEAD}`);
+  if (/"uncached_input_tokens"/.test(text) && !has('actor'))
+    refuse(`This is a report of tokens, with no money in it. ${SEND_INSTEAD}`);
+  if (has('starting_at')) {
+    const costs = parsed(pages, costPage);
+    return readyPart({ source: 'COST_REPORT', lines: costLines(costs) }, refreshedAtOf(costs));
+  }
   if (has('actor')) return { source: 'USAGE_REPORT', lines: usageLines(parsed(pages, usagePage)) };
   return refuse(
-    'No page has a "data" list with the days of a cost report, or the rows of a Claude Code usage report.',
+    'No page has a "data" list with the days of a cost report, or the rows of analytics/cost or of a Claude Code usage report.',
   );
 }
 
@@ -54,24 +58,24 @@ function pagesIn(text: string): unknown[] {
 function parsed<Page>(pages: unknown[], schema: z.ZodType<Page>): Page[] {
   const seen = new Set<string>();
   return pages.flatMap((page, index) => {
-    const { data, error } = schema.safeParse(page);
-    const issue = error?.issues[0];
-    if (issue)
-      refuse(`Page ${index + 1}, at ${z.core.toDotPath(issue.path) || 'the top'}: ${issue.message}.`);
+    const data = parsePage(page, index, schema);
     const rows = JSON.stringify((page as { data: unknown }).data);
-    return seen.has(rows) && rows !== '[]' ? [] : (seen.add(rows), [data as Page]);
+    return seen.has(rows) && rows !== '[]' ? [] : (seen.add(rows), [data]);
   });
 }
 
 function costLines(pages: z.infer<typeof costPage>[]): ReportLine[] {
   const days = new Map<Day, ReportLine[]>();
   const totalOf = (lines: ReportLine[]): bigint => sumOf(lines, ({ amountNanos }) => amountNanos);
-  for (const { starting_at: day, results } of pages.flatMap(({ data }) => data)) {
+  const buckets = pages.flatMap(({ data }) => data);
+  const namesWorkspaces = buckets.some(({ results }) => results.some((result) => result.workspace_id));
+  for (const { starting_at: day, results } of buckets) {
     const lines = results.map((result): ReportLine => ({
       utcDay: day,
       model: result.model || undefined,
-      // The type is null in a report that is not grouped by description.
-      charge: (result.cost_type ?? 'tokens').toLowerCase() === 'tokens' ? 'TOKENS' : 'OTHER',
+      workspace: namesWorkspaces ? result.workspace_id || DEFAULT_WORKSPACE : undefined,
+      product: result.product ? productKey(result.product) : undefined,
+      charge: chargeFor(result.cost_type),
       amountNanos: result.amount,
     }));
     const known = days.get(day);

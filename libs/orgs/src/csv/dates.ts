@@ -2,7 +2,7 @@ import { addDays, type Day, Refusal } from '@tokentab/platform';
 import { format } from 'date-fns/format';
 import { isValid } from 'date-fns/isValid';
 import { parse } from 'date-fns/parse';
-import { ALWAYS } from '../timeline';
+import { ALWAYS } from '../roster/timeline';
 
 export type DateOrder = 'DMY' | 'MDY';
 

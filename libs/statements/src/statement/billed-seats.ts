@@ -1,0 +1,37 @@
+import { sumOf } from '@tokentab/platform';
+import { nanosToCents } from '@tokentab/pricing';
+import type { AccountBill } from '../bills/booked';
+import type { Accrual } from './accruals';
+import { keyOf, type Line } from './lines';
+import { nobodyAt, type Share, shared } from './shares';
+
+const seatTotals = (bills: AccountBill[]): bigint =>
+  sumOf(bills, ({ totals }) => nanosToCents(totals.SEATS ?? 0n));
+const rosterFees = (lines: Line[]): bigint => sumOf(lines, ({ cents }) => cents.seatFee);
+
+export const hasSeatTotal = ({ totals }: AccountBill): boolean => (totals.SEATS ?? totals.BOTH) !== undefined;
+
+/** A total for tokens and seats together doesn't say how it splits, so its seats are the roster's that no other total has. */
+export function seatsInMixedTotals(bills: AccountBill[], lines: Line[]): bigint {
+  const rest = rosterFees(lines) - seatTotals(bills);
+  return rest > 0n && bills.some(({ totals }) => totals.BOTH !== undefined) ? rest : 0n;
+}
+
+/** What one vendor's bills for seats come to over the roster's fees, shared by those fees. */
+export function seatDifference(
+  vendor: string,
+  bills: AccountBill[],
+  lines: Line[],
+  accruals: Accrual[],
+): Share[] {
+  if (!bills.some(hasSeatTotal)) return [];
+  const unpriced = new Set(accruals.filter(({ seat }) => seat === 'WITHOUT_FEE').map(keyOf));
+  const cents = seatTotals(bills) + seatsInMixedTotals(bills, lines) - rosterFees(lines);
+  const weights = [
+    // What the roster lacks is most likely the fees that it doesn't know.
+    (line: Line) => BigInt(cents > 0n && unpriced.has(keyOf(line))),
+    (line: Line) => line.cents.seatFee,
+    (line: Line) => line.cents.subscriptionValue,
+  ];
+  return shared(cents, lines, weights, () => nobodyAt(vendor));
+}
