@@ -196,7 +196,7 @@ export const DECLARED = [
     field: 'vendor',
     required: true,
     isDerived: true,
-    tab: ['access', 'Vendors'],
+    tab: ['tools', 'Vendors'],
     describe: {
       key: 'The key is who sends the bill: Anthropic, AWS, Google, Microsoft, OpenAI, or a provider that is none of them.',
       request: 'Who sends the bill for it.',

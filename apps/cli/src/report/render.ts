@@ -15,11 +15,12 @@ export function renderReport(report: Report, terminalColumns?: number): string {
       ? [
           prose([
             `No requests on these days${Object.keys(report.filters).length > 0 ? ' under these filters' : ''}.`,
+            ...cashOf(report),
             ...comparisonOf(report),
           ]),
         ]
       : [
-          prose([...totalOf(total), ...comparisonOf(report)]),
+          prose([...cashOf(report), ...totalOf(total), ...comparisonOf(report)]),
           tableOf(report, columns),
           prose(hasShares(report) ? narrationOf(total) : []),
           ...(report.advice ?? []).map((advice, index) => [

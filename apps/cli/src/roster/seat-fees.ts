@@ -6,6 +6,7 @@ type Charge = Record<'monthlyFee' | 'team' | 'costCenter', string | null>;
 export interface SeatFees {
   changes: (Days & {
     member: string;
+    vendor?: string;
     before: Charge | null;
     after: Charge | null;
     difference: string | null;
@@ -29,10 +30,10 @@ export function describeSeatFees({ changes, months, closedMonths }: SeatFees, wi
   return [
     '',
     'Seats:',
-    ...changes.map(({ member, before, after, difference, ...days }) => {
+    ...changes.map(({ member, vendor, before, after, difference, ...days }) => {
       const when = days.from ? describeDays(days) : `, from the beginning${describeDays(days).slice(1)}`;
       const total = difference && Number(difference) ? `: ${signed(difference)}` : '';
-      return `${member.padEnd(width)}  ${describeCharge(before)} -> ${describeCharge(after)}${when}${total}`;
+      return `${member.padEnd(width)}  ${describeCharge(before)} -> ${describeCharge(after)}${vendor ? ` at ${vendor}` : ''}${when}${total}`;
     }),
     `Seat fees change by ${totals.join(', ')}.`,
     '',
