@@ -14,6 +14,7 @@ const PACE_MS = 50;
 /** The post's timeout stays long: a busy machine must not pass for a Slack that doesn't answer. */
 const SHORT_INTERVALS = {
   wakeMs: 25,
+  pullPauseMs: 5,
   retryMs: 100,
   gatherMs: 50,
   gatherInARunMs: 100,
@@ -87,6 +88,8 @@ export class TestService {
       SECRET_KEY: 'a-secret-key-for-tests-of-32-characters',
       OUTBOUND_HOSTS: '127.0.0.1',
       SLACK_API_URL: slack.apiUrl,
+      // So that no test calls the real one.
+      ANTHROPIC_API_URL: slack.apiUrl,
       ...this.env,
       ...env,
     });

@@ -127,7 +127,7 @@ describe('the overview as a file', () => {
     ]);
     const everything = await rows(org, 'againstFrom=2026-12-01&againstTo=2026-12-02');
     expect(everything[0]).toMatchObject({ to: '2026-12-11', to_before: '2026-12-02', cost_before: '16.00' });
-    expect(new Set(everything.map(({ dimension }) => dimension)).size).toBe(16);
+    expect(new Set(everything.map(({ dimension }) => dimension)).size).toBe(17);
     const halfARange = await org.fetch(
       '/v1/reports/overview.csv?from=2026-12-10&to=2026-12-11&againstTo=2026-12-02',
     );

@@ -165,7 +165,7 @@ test('a report that is cut, foreign or in two minds is refused with the cause', 
   ]) {
     expect(await load(org, body)).toMatchObject({ status: 400, message: expect.stringContaining(cause) });
   }
-  expect(await org.postFile('/v1/invoices?dryRun=true', page([bucket('01', charge('1'))]))).toMatchObject({
+  expect(await org.postFile('/v1/invoices?dry=true', page([bucket('01', charge('1'))]))).toMatchObject({
     status: 400,
   });
   expect(await compared(org, 'source')).toEqual([]);

@@ -19,6 +19,14 @@ const CORRECTIONS = {
   'alerts.alerts.1.deliveries.0.state': 'FAILED',
   'alerts.alerts.1.deliveryCounts.delivered': 0,
   'alerts.alerts.1.deliveryCounts.failed': 1,
+  // Token-billed cost is no longer labelled cash.
+  'alerts.alerts.0.facts.0.label': 'Billing',
+  'alerts.alerts.0.facts.0.text': '$41.40 token-billed',
+  // Two members are in no cost centre, which is now a caveat.
+  'statement(month: "2026-12").statement.caveats': [
+    ...recording.answers['statement(month: "2026-12")'].statement.caveats,
+    expect.objectContaining({ kind: 'NO_COST_CENTER', memberIds: ['5', '6'] }),
+  ],
 };
 
 const service = new TestService({

@@ -44,11 +44,11 @@ test('with no arguments: the last 30 days, the narration share, the advice and w
   );
   const prose = out.replace(/\s+/g, ' ');
   expect(prose).toContain(
-    '7 requests cost $6.00 in cash, $1.00 of subscription value and $1.00 of unknown billing.',
+    '7 requests cost $6.00 of token-billed cost, $1.00 of subscription value and $1.00 of unknown billing.',
   );
   expect(prose).toContain('Narration: $2.00, or 25.0% of cost, 57.1% of requests');
   expect(prose).toMatch(
-    /1\. dev-01@example.com Upgrade.* \$1\.97 in cash \(an estimate\)\. claude update Or: .*_SUMMARIES=1/,
+    /1\. dev-01@example.com Upgrade.* \$1\.97 of token-billed cost \(an estimate\)\. claude update Or: .*_SUMMARIES=1/,
   );
   expect(prose).toMatch(/1 member sent \$3\.00 in metrics and no events.*no price for 1 request/);
 });
@@ -70,7 +70,7 @@ test('as JSON and as CSV, with days as people type them', async () => {
 test('a month is compared with the month before', async () => {
   const { out } = await report('--from', '2026-12-01', '--to', '2026-12-31');
   expect(out.replace(/\s+/g, ' ')).toContain(
-    'Against 2026-11-01 to 2026-11-30, cash is up from nothing, subscription value is down 100% from $1.00 and unknown billing is down 98% from $64.00.',
+    'Against 2026-11-01 to 2026-11-30, token-billed cost is up from nothing, subscription value is down 100% from $1.00 and unknown billing is down 98% from $64.00.',
   );
 });
 
@@ -80,7 +80,7 @@ test('filters take names and "(none)", and warn on standard error of what matche
     report('--bom', '--by', 'member', '--subagent-type', '(none)', '--subagent-type', 'Explorer'),
     report('--json', '--subagent-type', 'Explore', '--model', 'claude-opus-*', '--model', 'gtp'),
   ]);
-  expect(narration.out).toContain('4 requests cost $2.00 in cash.');
+  expect(narration.out).toContain('4 requests cost $2.00 of token-billed cost.');
   expect(narration.out).not.toMatch(/100\.0%/);
   expect(csv.out).toMatch(/^\uFEFFkey,.*\n.*dev-01@.*\n.*dev-03@.*\n$/);
   expect(csv.error).toMatch(/warning: "Explorer" matches no subagent type.*Did you mean Explore\?\n$/);

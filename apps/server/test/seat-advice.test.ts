@@ -101,6 +101,17 @@ test("a silent seat is idle only once Anthropic's report says so, and quota show
   ]);
 });
 
+test('a report with API keys alone says nothing of an Enterprise seat', async () => {
+  const org = await service.org();
+  await loadRoster(org, `email,plan,monthly_fee\n${emailOf(1)},Enterprise,20`);
+  const keysAlone = Array.from({ length: 24 }, (_, index) => ({
+    ...usageRow(2, `2026-12-${String(index + 1).padStart(2, '0')}`, 100),
+    actor: { type: 'api_actor', api_key_name: 'build' },
+  }));
+  await org.postFile('/v1/invoices', page(keysAlone));
+  expect(await byMember(org, 'verdict yearlySaving')).toEqual({ [emailOf(1)]: ['NO_TELEMETRY', '0.00'] });
+});
+
 test('aggregate-only gives teams, and names nobody', async () => {
   const org = await fleet();
   await org.mutate('updatePrivacy', { privacyMode: 'AGGREGATE_ONLY', minGroupSize: 4 });

@@ -52,7 +52,7 @@ test.concurrent('only named tags are read, from then on, and only from the resou
     csv
       .trim()
       .split(/\r?\n/)
-      .map((line) => line.split(',').slice(-3)),
+      .map((line) => line.split(',').slice(-4, -1)),
   ).toEqual([
     ['tag1', 'tag2', 'tag3'],
     ['7', '', ''],

@@ -4,7 +4,7 @@ import {
   Contract,
   displayUsd,
   formatUsd,
-  isCloudSpelling,
+  vendorOf,
   parseUsd,
   PriceBook,
   priceChanges,
@@ -183,12 +183,19 @@ test.each([
 ])('%s is %s', (raw, id, regional) => expect(readModelName(raw)).toEqual({ id, regional }));
 
 test.each([
-  ['claude-opus-4-6@default', true],
-  ['openai.gpt-5.5', true],
-  ['azure/claude-opus-5', true],
-  ['openai/gpt-5.5', false],
-  ['Claude Opus 4.5', false],
-])("whether %s is a cloud's spelling", (raw, expected) => expect(isCloudSpelling(raw)).toBe(expected));
+  ['claude-code', 'firstParty', 'Claude Opus 4.5', 'Anthropic'],
+  ['claude-code', 'bedrock', 'claude-opus-5', 'AWS'],
+  ['claude-code', 'foundry', 'claude-opus-5', 'Microsoft'],
+  ['claude-code', 'gateway', 'claude-opus-5', 'gateway'],
+  ['claude-code', undefined, 'claude-opus-4-6@default', 'Google'],
+  ['claude-code', undefined, 'us.anthropic.claude-opus-5', 'AWS'],
+  ['codex', undefined, 'openai/gpt-5.5', 'OpenAI'],
+  ['codex', undefined, 'openai.gpt-5.5', 'AWS'],
+  ['codex', undefined, 'azure/gpt-5.5', 'Microsoft'],
+  ['gemini-cli', undefined, 'gemini-2.5-pro', 'Google'],
+])('%s through %s on %s is billed by %s', (codingAgent, provider, model, vendor) =>
+  expect(vendorOf({ codingAgent, provider, model })).toBe(vendor),
+);
 
 test('a change to a tier is a change of price, and the order of keys is not', () => {
   const line = { models: ['m'], rates: { input: 1, output: 2 } };

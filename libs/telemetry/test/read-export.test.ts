@@ -60,7 +60,7 @@ describe.each(['json', 'protobuf'] as const)('%s', (encoding) => {
         type: 'request',
         atMicros: Date.parse(NOON) * 1000,
         sender: {},
-        profile: { codingAgent: 'claude-code', model: 'm', clientVersion: '2.1.358' },
+        profile: { codingAgent: 'claude-code', model: 'm', clientVersion: '2.1.358', account: '(none)' },
         inputTokens: 0,
         outputTokens: 0,
         cacheReadTokens: 0,

@@ -25,7 +25,8 @@ export const FIELDS = {
     ...each(
       'AV',
       `teams, costCenters, alertRules, sourceMappings, contractTerms, unpricedModels, invoiceComparisons, seatAdvice
-       restatements, voidings, unknownSources, refusedExports, upload, uploads`,
+       restatements, voidings, unknownSources, refusedExports, upload, uploads
+       vendors, vendorAccounts, bookings, charges, billingSettings, seatDoubts`,
     ),
     ...each(
       'A',
@@ -45,7 +46,8 @@ export const FIELDS = {
        editRoster, setDiscount, setModelRates, setModelAlias, removeContractTerm, mapSource, unmapSource
        setInvoiceTotal, removeInvoice, closeMonth, retryFailedBatches, rebuildRollups, restate
        voidRequests, undoVoiding, admitHeldRequests, dropHeldRequests
-       mergeMembers, acceptLinkOffers, undoLink, addTag, removeTag`,
+       mergeMembers, acceptLinkOffers, undoLink, addTag, removeTag, setSurcharge, setBilling, setBooking
+       createVendorAccount, updateVendorAccount, pullVendorAccount, deleteVendorAccount, addCharge, updateCharge, removeCharge`,
     ),
   },
 };
@@ -67,7 +69,7 @@ export const ROUTES = {
   ...each('AI', 'POST /v1/uploads'),
   ...each('AVI', 'GET /v1/uploads/:id'),
   ...each('A', 'POST /v1/roster, POST /v1/invoices'),
-  ...each('AV', 'GET /v1/statements/:month.csv'),
+  ...each('AV', 'GET /v1/statements/:month.csv, GET /v1/focus/:month.csv'),
   ...each(
     READERS,
     `GET /v1/reports/breakdown.csv, GET /v1/reports/trend.csv, GET /v1/reports/sessions.csv, GET /v1/reports/requests.csv

@@ -18,7 +18,7 @@ import {
 } from '@tokentab/platform';
 import { ANTHROPIC, displayUsd, readModelName } from '@tokentab/pricing';
 import { daysOf, type Month } from '../months';
-import { listAccounts, type VendorAccount } from './accounts';
+import { accountById, listAccounts, type VendorAccount } from './accounts';
 import { amountBilled, COUNTS, type InvoiceSource, LINES } from './lines';
 import { membersNamed } from './named';
 import { refuse, type Report, type ReportLine, type ReportSource, SOURCE_NAMES } from './read/report';
@@ -169,6 +169,7 @@ export async function removeInvoice(
   const { from, to } = daysOf(month);
   const account = accountId === undefined ? { isDefault: true } : { id: accountId };
   await lockLedger(tenant);
+  if (accountId !== undefined) await accountById(tenant, accountId);
   const { count } = await (source === 'TOTAL'
     ? tx.invoiceTotal.deleteMany({ where: { orgId, account, month } })
     : tx.invoiceLine.deleteMany({

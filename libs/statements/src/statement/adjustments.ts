@@ -1,6 +1,6 @@
 import { RULES } from '@tokentab/ledger';
 import { asPeople, type Reader } from '@tokentab/orgs';
-import { fingerprint, type Rows, selectFrom, type Tenant } from '@tokentab/platform';
+import { fingerprint, groupedBy, type Rows, selectFrom, sumOf, type Tenant } from '@tokentab/platform';
 import { PLANS } from '@tokentab/pricing';
 import { LRUCache } from 'lru-cache';
 import type { Month } from '../months';
@@ -42,23 +42,33 @@ async function changesTo(
   // A merge since then moves no money, so what was booked follows it.
   const booked = await asPeople(reader, await frozenLines(reader, 'for_month', month));
   const due = combine((await workOut(accruals, month, booked)).lines, booked, -1n);
-  return due
-    .filter(({ cents }) => FIGURES.some((figure) => cents[figure] !== 0n))
-    .map((line) => ({ ...line, causes: causesOf(line, causes) }));
+  const changed = due.filter(({ cents }) => FIGURES.some((figure) => cents[figure] !== 0n));
+  return [...groupedBy(changed, ({ vendor }) => vendor).values()].flatMap((own) => {
+    // Shares of a bill also move when someone's use does, but then they add up to nothing.
+    const isReshared =
+      own.some(movesUse) &&
+      sumOf(own, ({ cents }) => cents.tokenBilled + cents.tokenBillDifference + cents.seatBillDifference) ===
+        0n;
+    const noted = causes.filter((cause) => cause !== 'BILL' || !isReshared);
+    return own.map((line) => ({ ...line, causes: causesOf(line, noted) }));
+  });
 }
 
+const movesUse = ({ cents }: Line): boolean =>
+  Boolean(cents.tokenBilled || cents.subscriptionValue || cents.unknownBilling);
+
 /** Of all that has happened to a month, what can have moved this line's figures. */
-function causesOf({ cents }: Line, noted: Rows.AdjustmentCause[]): Rows.AdjustmentCause[] {
+function causesOf(line: Line, noted: Rows.AdjustmentCause[]): Rows.AdjustmentCause[] {
+  const { cents } = line;
   const onUse = noted.filter((cause) => cause !== 'BILL' && cause !== 'CHARGE');
   const firstOf = (...likely: Rows.AdjustmentCause[]): Rows.AdjustmentCause[] =>
     likely.filter((cause) => noted.includes(cause)).slice(0, 1);
   const own = [
-    ...(cents.tokenBilled || cents.subscriptionValue || cents.unknownBilling ? onUse : []),
+    ...(movesUse(line) ? onUse : []),
     ...(cents.seatFee ? firstOf('ROSTER', 'RELEASE') : []),
     ...(cents.otherCharges ? firstOf('CHARGE', 'ROSTER') : []),
     ...(cents.tokenBillDifference || cents.seatBillDifference ? firstOf('BILL') : []),
   ];
-  // A share of a bill also moves when someone else's use does.
   const causes = own.length > 0 ? own : onUse;
   return causes.length > 0 ? [...new Set(causes)].sort() : ['CORRECTION'];
 }
