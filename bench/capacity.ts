@@ -1,7 +1,7 @@
-import { StandInSlack } from '@tokentab/testing';
+import { emailOf, StandInSlack } from '@tokentab/testing';
 import { alertSeconds, type Watched, watched } from './crossings';
 import { EXPORT_INTERVAL_MS, Fleet } from './fleet';
-import type { Post } from './load';
+import { hookCall, type Post } from './load';
 import { median, peakMegabytes } from './measure';
 import { figure, verdict } from './report';
 import { Stage } from './stage';
@@ -23,6 +23,14 @@ export function reportRun({ perSecond, cpuMicros }: Run): void {
   figure('  the senders', cpuMicros.senders, 'µs of CPU an export');
 }
 
+/** A developer's hooks ask about as often as their client exports. */
+const exportAndHook = (key: string, body: Buffer, developer: number): Post => ({
+  key,
+  path: '/v1/logs',
+  body,
+  next: hookCall(key, emailOf(developer), `session-${developer}`),
+});
+
 /** One process with every role, Postgres and the senders, all on this machine. */
 export async function benchCapacity(): Promise<void> {
   let alone = 0;
@@ -38,7 +46,7 @@ async function oneOrg(stage: Stage): Promise<number> {
     const { key } = (await stage.org(service.url)).ingest;
     const fleet = new Fleet(developersAt(perSecond));
     const posts = (count: number): Post[] =>
-      fleet.bodies(count).map((body) => ({ key, path: '/v1/logs', body }));
+      fleet.bodies(count).map((body, index) => exportAndHook(key, body, index % developersAt(perSecond)));
     await warmUp(stage, service, posts(developersAt(perSecond)), perSecond);
     const run = await runAt(stage, service, posts(perSecond * SECONDS), perSecond);
     if (!run.onTime || run.lagSeconds.last > MAX_LAG_SECONDS) break;
@@ -64,11 +72,11 @@ async function manyOrgs(stage: Stage, alone: number): Promise<void> {
     const size = Math.ceil(developersAt(perSecond) / ORGS) * ORGS;
     const fleet = new Fleet(size, Date.now(), seed + 1);
     const posts = (count: number): Post[] =>
-      fleet.bodies(count).map((body, index) => ({
-        key: (orgs[index % ORGS] as Watched).org.ingest.key,
-        path: '/v1/logs',
-        body,
-      }));
+      fleet
+        .bodies(count)
+        .map((body, index) =>
+          exportAndHook((orgs[index % ORGS] as Watched).org.ingest.key, body, index % size),
+        );
     await warmUp(stage, service, posts(size), perSecond);
     let alerts: number[] = [];
     const run = await runAt(stage, service, posts(perSecond * SECONDS * 2), perSecond, async (ended) => {
@@ -94,7 +102,13 @@ async function tenant(stage: Stage, { url }: Service, slack: StandInSlack, index
   const each = await watched(await stage.org(url), slack);
   const { org, destinationIds } = each;
   const common = { thresholdPercents: [50, 80, 100], destinationIds };
-  await org.mutate('createBudget', { name: 'All', measure: 'TOTAL_COST', limit: '20000', ...common });
+  await org.mutate('createBudget', {
+    name: 'All',
+    measure: 'TOTAL_COST',
+    limit: '20000',
+    onLimit: 'STOP',
+    ...common,
+  });
   const limit = index % 10 === 0 ? '10' : '200';
   await org.mutate('createBudget', {
     name: 'Narration',

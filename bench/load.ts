@@ -12,7 +12,19 @@ export interface Post {
   key: string;
   path: string;
   body: Buffer;
+  /** Further header lines, each with its line end. */
+  headers?: string;
+  /** Sent once this one is answered. */
+  next?: Post;
 }
+
+/** What a hook asks after a batch of tools. */
+export const hookCall = (key: string, name: string, session: string): Post => ({
+  key,
+  path: '/v1/verdict',
+  body: Buffer.alloc(0),
+  headers: `Tokentab-Event: PostToolBatch\r\nTokentab-User: ${name}\r\nTokentab-Session: ${session}\r\n`,
+});
 
 export function postAll(url: string, key: string, bodies: Buffer[], load: Load): Promise<void> {
   return postEach(
@@ -33,13 +45,16 @@ export async function postEach(
   const startMs = performance.now();
   const sender = async (): Promise<void> => {
     const socket = connect(Number(port), hostname).setNoDelay();
-    for (const [index, { key, path, body }] of waiting) {
+    for (const [index, first] of waiting) {
       const earlyMs = startMs + (index * 1000) / perSecond - performance.now();
       if (earlyMs > 0) await sleep(earlyMs);
-      const head = `POST ${path} HTTP/1.1\r\nHost: ${hostname}\r\nAuthorization: Bearer ${key}\r\nContent-Type: application/x-protobuf\r\nContent-Length: ${body.length}\r\n\r\n`;
-      socket.write(Buffer.concat([Buffer.from(head), body]));
-      const answer = String((await once(socket, 'data'))[0]);
-      if (!answer.startsWith('HTTP/1.1 200')) throw new Error(`An export was refused: ${answer}`);
+      for (let post: Post | undefined = first; post; post = post.next) {
+        const { key, path, body, headers = 'Content-Type: application/x-protobuf\r\n' } = post;
+        const head = `POST ${path} HTTP/1.1\r\nHost: ${hostname}\r\nAuthorization: Bearer ${key}\r\n${headers}Content-Length: ${body.length}\r\n\r\n`;
+        socket.write(Buffer.concat([Buffer.from(head), body]));
+        const answer = String((await once(socket, 'data'))[0]);
+        if (!answer.startsWith('HTTP/1.1 200')) throw new Error(`A post was refused: ${answer}`);
+      }
     }
     socket.end();
   };

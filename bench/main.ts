@@ -16,6 +16,7 @@ import { benchOverview } from './overview';
 import { benchMillion, benchReports } from './reports';
 import { benchReprice } from './reprice';
 import { benchUpload } from './upload';
+import { benchVerdicts } from './verdicts';
 import { benchWrite } from './write';
 
 const BENCHMARKS: Record<string, [title: string, run: () => Promise<void>]> = {
@@ -24,8 +25,9 @@ const BENCHMARKS: Record<string, [title: string, run: () => Promise<void>]> = {
   write: ["A worker's write", benchWrite],
   'accept-tags': ['Accepting an export, with three tags', () => benchAccept(true)],
   'write-tags': ["A worker's write, with three tags", () => benchWrite(true)],
+  verdicts: ['A verdict, with 5,000 members under budgets', benchVerdicts],
   company: ['The highest steady rate of a working day', benchCompany],
-  capacity: ['Bare exports, for one organisation and for 500', benchCapacity],
+  capacity: ['Bare exports with their hooks, for one organisation and for 500', benchCapacity],
   neighbour: ['Beside an organisation of 50,000 seats', benchNeighbour],
   closed: ['A statement after closed months', benchClosed],
   download: ['Requests as CSV', benchDownload],

@@ -10,6 +10,7 @@ import { type Fault, faultsFor } from './faults';
 import { buildNextRelease } from './next-release';
 import { Traffic } from './traffic';
 import { upgrade } from './upgrade';
+import { verdictsHold } from './verdicts';
 
 const { values: options } = parseArgs({
   options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' }, queues: { type: 'string' } },
@@ -81,13 +82,14 @@ async function run(backend: QueueBackend, cluster: Cluster): Promise<boolean> {
       console.log(`${label.padEnd(30)}${figures.join('')}`);
     }
   }
+  const verdictsKept = await verdictsHold(cluster);
   const crashes = [...cluster.ingest, cluster.api, ...cluster.workers].flatMap(({ crash }) => crash ?? []);
   for (const crash of crashes) console.log(crash);
   // A run in which nothing got through proves nothing.
   const kept = counts.every(
     ({ seen, broken }) => seen['alerts due'] > 0 && Object.values(broken).every((n) => n === 0),
   );
-  return kept && crashes.length === 0;
+  return kept && verdictsKept && crashes.length === 0;
 }
 
 function fail(reason: string): never {

@@ -15,6 +15,8 @@ const PACE_MS = 50;
 const SHORT_INTERVALS = {
   wakeMs: 25,
   pullPauseMs: 5,
+  verdictPollMs: 30,
+  askersMs: 60,
   retryMs: 100,
   gatherMs: 50,
   gatherInARunMs: 100,

@@ -12,6 +12,7 @@ import { CoreModule } from './core/core.module';
 import { CoverageModule } from './coverage/coverage.module';
 import { ExclusionsModule } from './exclusions/exclusions.module';
 import { GraphqlModule } from './graphql/graphql.module';
+import { GuardIngestModule, GuardModule } from './guard/guard.module';
 import { HealthModule } from './health/health.module';
 import { HttpModule } from './http/http.module';
 import { ExportsModule, IngestModule } from './ingest/ingest.module';
@@ -55,12 +56,13 @@ export const API_FEATURES: Type[] = [
   ContractModule,
   StatementsModule,
   BillsModule,
+  GuardModule,
 ];
 
 const EVERY_PROCESS = [JobsModule, AccessModule, HttpModule, HealthModule, ExportsModule];
 
 const BY_ROLE: Record<Config['ROLES'][number], Type[]> = {
-  ingest: [IngestModule, UploadsIngestModule],
+  ingest: [IngestModule, UploadsIngestModule, GuardIngestModule],
   api: [GraphqlModule, PagesModule, ...API_FEATURES],
   worker: [LedgerWorkerModule, AlertsWorkerModule, PrivacyWorkerModule, BillsWorkerModule],
 };

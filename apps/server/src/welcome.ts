@@ -8,11 +8,9 @@ export function welcome(
   signInLink: string,
   generatedOperatorToken?: string,
 ): string {
-  const { settingsJson, command } = clientSetup(
-    url,
-    ingestKey,
-    process.platform === 'win32' ? null : undefined,
-  );
+  const { settingsJson, command } = clientSetup(url, ingestKey, {
+    nameCommand: process.platform === 'win32' ? null : undefined,
+  });
   const ask = (query: string): string =>
     `curl ${url}/graphql -H "Authorization: Bearer ${adminKey}" -H "Content-Type: application/json" \\\n     -d '${JSON.stringify({ query })}'`;
   return `

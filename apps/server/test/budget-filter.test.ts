@@ -68,22 +68,17 @@ test.concurrent('an alert says what its budget counts, and is raised again once 
   expect((await texts()).slice(1)).toEqual([expect.stringContaining('claude-*, with the skill review')]);
 });
 
-test.concurrent(
-  'a name that matches nothing gets a warning, and a dimension without names is refused',
-  async () => {
-    const { org, budget } = await watched();
-    await org.send(logs([now(1, REVIEW)]));
-    await org.settled();
-    const { extensions } = await org.ask(
-      `mutation { updateBudget(id: ${await budget()}, input: { filter: { dimension: SKILL, names: "reviews" } }) { id } }`,
-    );
-    expect(extensions.warnings).toEqual([
-      { code: 'UNKNOWN_NAME', field: 'skills', message: expect.stringContaining('Did you mean review?') },
-    ]);
-    await expect(budget({ filter: [only('TEAM', '1')] })).rejects.toThrow("can't be narrowed by TEAM");
-    const many = Array.from({ length: 101 }, (_, index) => `2.1.${index}`);
-    await expect(budget({ filter: [only('CLIENT_VERSION', ...many)] })).rejects.toThrow(
-      '100 client versions',
-    );
-  },
-);
+test.concurrent('a name that matches nothing gets a warning, and a filter by member is refused', async () => {
+  const { org, budget } = await watched();
+  await org.send(logs([now(1, REVIEW)]));
+  await org.settled();
+  const { extensions } = await org.ask(
+    `mutation { updateBudget(id: ${await budget()}, input: { filter: { dimension: SKILL, names: "reviews" } }) { id } }`,
+  );
+  expect(extensions.warnings).toEqual([
+    { code: 'UNKNOWN_NAME', field: 'skills', message: expect.stringContaining('Did you mean review?') },
+  ]);
+  await expect(budget({ filter: [only('MEMBER', '1')] })).rejects.toThrow("can't be narrowed by TEAM");
+  const many = Array.from({ length: 101 }, (_, index) => `2.1.${index}`);
+  await expect(budget({ filter: [only('CLIENT_VERSION', ...many)] })).rejects.toThrow('100 client versions');
+});

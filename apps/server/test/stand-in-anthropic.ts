@@ -1,5 +1,13 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingHttpHeaders } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Json } from '@tokentab/testing';
+
+interface Answer {
+  status: number;
+  headers?: Record<string, string>;
+  body?: object;
+}
 
 const GROUPINGS = ['actor', 'model', 'product', 'workspace_id', 'api_key_id', 'speed', 'inference_geo'];
 const ROWS_A_PAGE = 2;
@@ -9,13 +17,13 @@ const DAY_MS = 86_400_000;
 export class StandInAnthropic {
   url = '';
   key = 'sk-ant-admin-test';
-  rows = [];
+  rows: Json[] = [];
   refreshedAt = '2026-12-25T06:00:00Z';
   calls: URLSearchParams[] = [];
   /** Gives an answer in place of the real one, or nothing. */
-  fault: (query: URLSearchParams) => { status: number; headers?: object } | undefined = () => undefined;
+  fault: (query: URLSearchParams) => Answer | undefined = () => undefined;
   private readonly server = createServer((request, response) => {
-    const { status, headers, body } = this.answer(new URL(request.url, this.url), request.headers);
+    const { status, headers, body } = this.answer(new URL(request.url ?? '', this.url), request.headers);
     response
       .writeHead(status, headers)
       .end(
@@ -25,7 +33,7 @@ export class StandInAnthropic {
 
   async start() {
     await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${this.server.address().port}`;
+    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
   stop() {
@@ -33,11 +41,14 @@ export class StandInAnthropic {
     this.server.close();
   }
 
-  private answer({ pathname, searchParams: query }, headers) {
+  private answer({ pathname, searchParams: query }: URL, headers: IncomingHttpHeaders): Answer {
     this.calls.push(query);
     if (pathname !== '/v1/organizations/analytics/cost') return { status: 404 };
     if (headers['x-api-key'] !== this.key) return { status: 401 };
-    const [since, before] = ['starting_at', 'ending_at'].map((name) => Date.parse(query.get(name)));
+    const [since, before] = ['starting_at', 'ending_at'].map((name) => Date.parse(query.get(name) ?? '')) as [
+      number,
+      number,
+    ];
     const groupings = query.getAll('group_by[]').filter((name) => name !== 'cost_type');
     const isValid =
       headers['anthropic-version'] &&

@@ -1,7 +1,8 @@
+import type { Dimension } from '@tokentab/dimensions';
 import { NONE, type Reader } from '@tokentab/orgs';
 import { groupedBy } from '@tokentab/platform';
 import { Spend, spendBy, type SpendFilter, totalSpend } from '@tokentab/reports';
-import { type Scoped, SUBJECT_KINDS } from './scope';
+import { onlyIdIn, type Scoped, SUBJECT_AXES, SUBJECT_KINDS } from './scope';
 import { type Subject, THE_ORG } from './subjects';
 
 export interface SubjectSpend {
@@ -22,14 +23,13 @@ export async function spendInScope(
   const kind = SUBJECT_KINDS[scoped.scope];
   if (kind === 'org') return [{ subject: THE_ORG, spend: await totalSpend(reader, filter) }];
 
-  const only = scoped.memberId ?? scoped.teamId;
-  let ids = movedIds && kind === 'team' ? await teamsOf(reader, filter, movedIds) : movedIds;
+  const only = onlyIdIn(scoped);
+  const { list, axis } = SUBJECT_AXES[kind];
+  let ids = movedIds && kind !== 'member' ? await groupsOf(reader, filter, movedIds, axis) : movedIds;
   if (only !== null) ids = ids?.includes(only) === false ? [] : [only];
   if (ids?.length === 0) return [];
 
-  const groups = await (kind === 'team'
-    ? spendBy(reader, { ...filter, teamIds: ids }, ['TEAM'])
-    : spendBy(reader, { ...filter, memberIds: ids }, ['MEMBER']));
+  const groups = await spendBy(reader, { ...filter, [list]: ids }, [axis]);
   if (only !== null) return [{ subject: { kind, id: only }, spend: groups[0]?.spend ?? new Spend() }];
   return groups
     .filter(({ keys }) => keys[0] !== NONE)
@@ -45,16 +45,21 @@ export async function splitSubjects(
 ): Promise<(subject: Subject) => { key: unknown; spend: Spend }[]> {
   const idOf = (subject: Subject): number | undefined => (subject.kind === 'org' ? undefined : subject.id);
   const ids = subjects.flatMap((subject) => idOf(subject) ?? []);
-  const groups = await (subjects[0]?.kind === 'org'
+  const kind = subjects[0]?.kind;
+  const { list, axis } = SUBJECT_AXES[kind === 'team' || kind === 'costCenter' ? kind : 'member'];
+  const groups = await (kind === 'org'
     ? spendBy(reader, filter, [by])
-    : subjects[0]?.kind === 'team'
-      ? spendBy(reader, { ...filter, teamIds: ids }, [by, 'TEAM'])
-      : spendBy(reader, { ...filter, memberIds: ids }, [by, 'MEMBER']));
+    : spendBy(reader, { ...filter, [list]: ids }, [by, axis]));
   const bySubject = groupedBy(groups, ({ keys }) => keys[1]);
   return (subject) =>
     (bySubject.get(idOf(subject)) ?? []).map(({ keys, spend }) => ({ key: keys[0], spend }));
 }
 
-async function teamsOf(reader: Reader, { from, to }: SpendFilter, memberIds: number[]): Promise<number[]> {
-  return (await spendBy(reader, { from, to, memberIds }, ['TEAM'])).map(({ keys }) => keys[0] as number);
+async function groupsOf(
+  reader: Reader,
+  { from, to }: SpendFilter,
+  memberIds: number[],
+  axis: Dimension,
+): Promise<number[]> {
+  return (await spendBy(reader, { from, to, memberIds }, [axis])).map(({ keys }) => keys[0] as number);
 }

@@ -4,7 +4,7 @@ import type { Tenant } from '@tokentab/platform';
 /** Whom or what a figure is about. */
 export type Subject =
   | { kind: 'org' }
-  | { kind: 'member' | 'team' | 'model'; id: number }
+  | { kind: 'member' | 'team' | 'costCenter' | 'model'; id: number }
   | { kind: 'session'; id: number; memberId: number };
 
 export const THE_ORG: Subject = { kind: 'org' };
@@ -13,7 +13,7 @@ export const subjectKey = (subject: Subject): string =>
   subject.kind === 'org' ? 'org' : `${subject.kind} ${subject.id}`;
 
 /** The id in a subject's key, if the subject is of this kind. */
-export function idInKey(kind: 'member' | 'model', key: string): number | undefined {
+export function idInKey(kind: 'member' | 'model' | 'session', key: string): number | undefined {
   const [kindInKey, id] = key.split(' ');
   return kindInKey === kind ? Number(id) : undefined;
 }
@@ -35,6 +35,7 @@ export async function subjectNamer(
   const names = {
     member: people.length > 0 ? await memberLabels(tenant, people) : undefined,
     team: has('team') ? await labelNames(tenant, 'TEAM') : undefined,
+    costCenter: has('costCenter') ? await labelNames(tenant, 'COST_CENTER') : undefined,
     model: has('model') ? await labelNames(tenant, 'MODEL') : undefined,
   };
   const named = (kind: keyof typeof names, id: number): string => names[kind]?.get(id) ?? `${kind} ${id}`;

@@ -39,5 +39,5 @@ test.for([
   // The 8th has 23 hours.
   ['DAY', '2026-03-09T04:30:00Z', 'America/New_York', ['2026-03-07', '2026-03-08', '2026-03-09']],
 ])('a %s budget at %s in %s alerts for the periods from %j', ([period, now, timeZone, starts]) => {
-  expect(periodsThatAlert(period, new Date(now), timeZone).map(({ from }) => from)).toEqual(starts);
+  expect(periodsThatAlert(period, new Date(now), { timeZone }).map(({ from }) => from)).toEqual(starts);
 });

@@ -4,6 +4,7 @@ import {
   enterOrg,
   lockFor,
   notFound,
+  Refusal,
   remembered,
   type Rows,
   type Tenant,
@@ -56,8 +57,20 @@ export function orgOf(tenant: Tenant): Promise<Org> {
 /** `affectsHistory` says that the caller must restate it, in the same transaction. */
 export async function updateOrg(
   tenant: Tenant,
-  { name, timeZone, defaultBillingMode, emailDomains }: Partial<OrgSettings & Pick<Org, 'emailDomains'>>,
+  {
+    name,
+    timeZone,
+    defaultBillingMode,
+    emailDomains,
+    fiscalYearStart,
+  }: Partial<OrgSettings & Pick<Org, 'emailDomains' | 'fiscalYearStart'>>,
 ): Promise<{ org: Org; affectsHistory: boolean }> {
+  if (fiscalYearStart !== undefined && (fiscalYearStart < 1 || fiscalYearStart > 12))
+    throw new Refusal(
+      'BAD_USER_INPUT',
+      "The fiscal year's first month must be from 1 to 12.",
+      'fiscalYearStart',
+    );
   await lockFor(tenant, 'settings');
   const before = await orgOf(tenant);
   const org = await tenant.tx.org.update({
@@ -66,6 +79,7 @@ export async function updateOrg(
       name: name === undefined ? undefined : checkedName(name),
       timeZone: timeZone === undefined ? undefined : checkedTimeZone(timeZone),
       defaultBillingMode,
+      fiscalYearStart,
       emailDomains: emailDomains && checkedDomains(emailDomains),
     },
   });

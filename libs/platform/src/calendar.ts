@@ -4,6 +4,7 @@ import { Refusal } from './errors';
 /** YYYY-MM-DD. Days compare as strings. */
 export type Day = string;
 export type Period = 'DAY' | 'WEEK' | 'MONTH';
+export type FiscalPeriod = Period | 'QUARTER' | 'YEAR';
 
 /** Both days are included. */
 export interface DayRange {
@@ -134,6 +135,22 @@ export function periodAround(day: Day, period: Period): DayRange {
   const last = dateFromDay(day);
   last.setUTCMonth(last.getUTCMonth() + 1, 0);
   return { from: `${day.slice(0, 7)}-01`, to: dayFromDate(last) };
+}
+
+/** The same for a quarter or a year too. Those start from the month `fiscalYearStart`, 1 to 12. */
+export function fiscalPeriodAround(
+  day: Day,
+  period: FiscalPeriod,
+  { fiscalYearStart }: { fiscalYearStart: number },
+): DayRange {
+  if (period !== 'QUARTER' && period !== 'YEAR') return periodAround(day, period);
+  const months = period === 'YEAR' ? 12 : 3;
+  const [year, month] = day.split('-').map(Number) as [number, number];
+  const first = month - 1 - ((month - fiscalYearStart + 12) % months);
+  return {
+    from: dayFromDate(new Date(Date.UTC(year, first, 1))),
+    to: dayFromDate(new Date(Date.UTC(year, first + months, 0))),
+  };
 }
 
 /** The first day of every period that the range touches. The first may lie before the range. */

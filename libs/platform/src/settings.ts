@@ -81,6 +81,7 @@ const SETTINGS = z
     TRUSTED_PROXIES: list.pipe(z.array(addressOrRange)).default([]),
     SHUTDOWN_DELAY_SECONDS: wholeNumber(0, 300).default(0),
     MAX_EXPORTS_PER_SECOND: limit.default(10_000),
+    MAX_VERDICTS_PER_SECOND: limit.default(10_000),
     MAX_API_CALLS_PER_SECOND: limit.default(200),
     MAX_NEW_MEMBERS_PER_DAY: limit.default(200_000),
     MAX_NEW_MODELS_PER_DAY: limit.default(20_000),

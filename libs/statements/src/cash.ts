@@ -1,12 +1,12 @@
 import { orgOf, type Reader, readerOfEveryone } from '@tokentab/orgs';
-import { type Day, dayAt, type DayRange, daysIn, periodStartsIn } from '@tokentab/platform';
-import { divideRounded } from '@tokentab/pricing';
+import { addDays, type Day, dayAt, type DayRange, daysIn, periodStartsIn } from '@tokentab/platform';
+import { divideRounded, NANOS_PER_CENT } from '@tokentab/pricing';
 import type { SpendFilter } from '@tokentab/reports';
 import { bookedIn, listBookings } from './bills/bookings';
 import { daysOf, type Month } from './months';
 import { Accruals } from './statement/accruals';
 import { disclose } from './statement/disclose';
-import { type Line, lineFor } from './statement/lines';
+import { cashOf, type Line, lineFor, type Payer } from './statement/lines';
 import { chargeLines, placesIn, workOut } from './statement/month';
 import { NOTHING_PENDING } from './statement/pending';
 import { rounded } from './statement/rounding';
@@ -45,22 +45,11 @@ export async function cashIn(
     return null;
   if (visibility.kind === 'self') given.push(['memberIds', [visibility.memberId]]);
 
-  const accruals = await Accruals.load(readerOfEveryone(reader));
-  const today = dayAt(now, (await orgOf(reader)).timeZone);
   const month = to.slice(0, 7);
-  const parts: Line[][] = [];
-  let isSpread = false;
-  for (const each of periodStartsIn({ from, to }, 'MONTH').map((day) => day.slice(0, 7))) {
-    const days = within(daysOf(each), { from, to });
-    if (daysIn(days) === daysIn(daysOf(each))) parts.push((await workOut(accruals, each)).lines);
-    else {
-      const { measured, spread } = await partOf(accruals, each, days, today);
-      parts.push(measured, spread);
-      isSpread ||= spread.length > 0;
-    }
-  }
+  const parts = await cashByMonth(readerOfEveryone(reader), [{ from, to }], now);
+  const isSpread = parts.some((part) => part.isSpread);
   const lines = parts
-    .flat()
+    .flatMap((part) => part.lines)
     .filter((line) => given.every(([list, values]) => values.includes(line[NARROWINGS[list]])));
   if (visibility.kind === 'self') return { ...amountsOf(lines), isSpread };
   for (const line of lines) line.forMonth = month;
@@ -72,6 +61,53 @@ export async function cashIn(
     caveats: [],
   });
   return { ...amountsOf(disclosed.lines, disclosed.isTooSmall ? [] : disclosed.shown?.total), isSpread };
+}
+
+/** What is paid beside token-billed cost, by payer, for some days of one month. */
+export interface FixedCost extends Payer {
+  days: DayRange;
+  nanos: bigint;
+}
+
+/** Seats, charges and differences to bills. The days to come are apart from the rest. The reader sees everyone. */
+export async function fixedCosts(reader: Reader, range: DayRange, now: Date): Promise<FixedCost[]> {
+  const today = dayAt(now, (await orgOf(reader)).timeZone);
+  const halves = [
+    within(range, { ...range, to: today }),
+    within(range, { ...range, from: addDays(today, 1) }),
+  ];
+  const parts = await cashByMonth(
+    reader,
+    halves.filter(({ from, to }) => from <= to),
+    now,
+  );
+  return parts.flatMap(({ days, lines }) =>
+    lines.flatMap(({ memberId, teamId, costCenterId, vendor, cents }) => {
+      const nanos = (cashOf(cents) - cents.tokenBilled) * NANOS_PER_CENT;
+      return nanos === 0n ? [] : { memberId, teamId, costCenterId, vendor, days, nanos };
+    }),
+  );
+}
+
+async function cashByMonth(
+  reader: Reader,
+  ranges: DayRange[],
+  now: Date,
+): Promise<{ days: DayRange; lines: Line[]; isSpread: boolean }[]> {
+  const accruals = await Accruals.load(reader);
+  const today = dayAt(now, (await orgOf(reader)).timeZone);
+  const parts = [];
+  for (const range of ranges) {
+    for (const month of periodStartsIn(range, 'MONTH').map((day) => day.slice(0, 7))) {
+      const days = within(daysOf(month), range);
+      const { measured, spread } =
+        daysIn(days) === daysIn(daysOf(month))
+          ? { measured: (await workOut(accruals, month)).lines, spread: [] }
+          : await partOf(accruals, month, days, today);
+      parts.push({ days, lines: measured.concat(spread), isSpread: spread.length > 0 });
+    }
+  }
+  return parts;
 }
 
 const within = (a: DayRange, b: DayRange): DayRange => ({

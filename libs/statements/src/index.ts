@@ -1,5 +1,5 @@
 export * from './bills';
-export { type Cash, cashIn } from './cash';
+export { type Cash, cashIn, type FixedCost, fixedCosts } from './cash';
 export { type SeatDoubt, seatDoubts } from './doubts';
 export type { Cause } from './invoice/cause';
 export { explainGap, type Explanation } from './invoice/causes';

@@ -13,6 +13,8 @@ interface SetupOptions extends Connection, ManagedDir {
   /** False after --no-name. */
   name: boolean;
   nameCommand?: string;
+  guard?: boolean;
+  stopWhenDown?: boolean;
 }
 
 export const setupCommand = connected(new Command('setup'), 'an ingest key')
@@ -28,12 +30,20 @@ export const setupCommand = connected(new Command('setup'), 'an ingest key')
     ),
   )
   .addOption(new Option('--no-name', 'send no name, as for a workload key').conflicts('nameCommand'))
+  .option('--guard', 'add the hooks that let a budget warn or stop')
+  .addOption(
+    new Option(
+      '--stop-when-down',
+      "for a workload: the hooks stop work while Tokentab can't be asked",
+    ).implies({ guard: true }),
+  )
   .addOption(managedDirOption())
   .action(async (agent: string, options: SetupOptions) => {
     const destination = {
       endpoint: checkedEndpoint(options.url),
       ingestKey: checkedKey(options.key?.trim()),
       nameCommand: nameCommandFor(agent, options),
+      guard: guardFor(agent, options),
     };
     for (const client of CLIENTS.filter(({ id }) => id === agent)) {
       if (options.write) await writeSettings(client, destination, options);
@@ -82,6 +92,12 @@ function nameCommandFor(
     throw new Error('Only Claude Code can run --name-command. Give the others personal keys.');
   if (nameCommand.trim() === '') throw new Error('--name-command is empty. To send no name, use --no-name.');
   return nameCommand;
+}
+
+function guardFor(agent: string, { guard, stopWhenDown }: SetupOptions): Destination['guard'] {
+  if (!guard) return undefined;
+  if (agent !== CLAUDE_CODE) throw new Error('Only Claude Code has the hooks that --guard needs.');
+  return stopWhenDown ? 'stop' : 'allow';
 }
 
 function checkedKey(key?: string): string {

@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { type Credential, isCookie, KeyRing, SUSPENDED } from '@tokentab/orgs';
-import { countOf, Refusal } from '@tokentab/platform';
+import { countOf, type RateLimit, Refusal } from '@tokentab/platform';
 import type { FastifyRequest } from 'fastify';
 import { CONFIG, type Config } from '../core/config';
 import { Cookies, inOrgOfPage, refuseCrossSite } from './cookies';
@@ -64,6 +64,17 @@ export class Admission {
     return credential && this.admitKey(credential, permitted);
   }
 
+  /** For a hook, whose questions must not use up the key's exports. It waits only for a key that is not remembered. */
+  admitHook(secret: string): Credential | Promise<Credential> {
+    const admit = (credential?: Credential): Credential => {
+      if (!credential) throw unknownKey();
+      return this.admitKey(credential, ['INGEST'], this.rateLimits.verdicts);
+    };
+    if (isCookie(secret)) throw unknownKey();
+    const remembered = this.keyRing.remembered(secret);
+    return remembered ? admit(remembered) : this.keyRing.find(secret).then(admit);
+  }
+
   /** For the secrets that an operator chooses, and that could so be guessed. */
   admitToken(secret: string, tokens: string[], address: string): void {
     this.rateLimits.checkSignIn(address);
@@ -72,10 +83,10 @@ export class Admission {
     throw unknownKey();
   }
 
-  private admitKey(credential: Credential, permitted: Permitted): Credential {
+  private admitKey(credential: Credential, permitted: Permitted, limit?: RateLimit<number>): Credential {
     if (!credential.active)
       throw new KeyRefusal('UNAUTHENTICATED', 'The key was revoked or rotated.', credential);
-    return this.checkRoleAndRate(credential, permitted);
+    return this.checkRoleAndRate(credential, permitted, limit);
   }
 
   private async admitBrowser(cookie: string, permitted: Permitted): Promise<Credential> {
@@ -84,12 +95,15 @@ export class Admission {
     return this.checkRoleAndRate(credential, permitted);
   }
 
-  private checkRoleAndRate(credential: Credential, permitted: Permitted): Credential {
+  private checkRoleAndRate(
+    credential: Credential,
+    permitted: Permitted,
+    limit = credential.role === 'INGEST' ? this.rateLimits.exports : this.rateLimits.apiCalls,
+  ): Credential {
     if (credential.suspended) throw new KeyRefusal('FORBIDDEN', SUSPENDED, credential);
     if (!permitted.includes(credential.role)) {
       throw new KeyRefusal('FORBIDDEN', wrongRole(credential.role, permitted), credential);
     }
-    const limit = credential.role === 'INGEST' ? this.rateLimits.exports : this.rateLimits.apiCalls;
     if (!limit.take(credential.keyId)) {
       const message = `The key is over its limit of ${countOf(limit.perSecond, 'request')} a second.`;
       throw new KeyRefusal('RATE_LIMITED', message, credential);

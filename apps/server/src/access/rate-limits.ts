@@ -10,12 +10,17 @@ const FAILED_SIGN_INS = { perSecond: 1, burst: 60 };
 @Injectable()
 export class RateLimits {
   readonly exports: RateLimit<number>;
+  readonly verdicts: RateLimit<number>;
   readonly apiCalls: RateLimit<number>;
   private readonly failedSignIns = new RateLimit<string>(FAILED_SIGN_INS.perSecond, FAILED_SIGN_INS.burst);
 
   constructor(@Inject(CONFIG) config: Config) {
     const { MAX_EXPORTS_PER_SECOND: exports, MAX_API_CALLS_PER_SECOND: apiCalls } = config;
     this.exports = new RateLimit(exports, exports * BURST_SECONDS);
+    this.verdicts = new RateLimit(
+      config.MAX_VERDICTS_PER_SECOND,
+      config.MAX_VERDICTS_PER_SECOND * BURST_SECONDS,
+    );
     this.apiCalls = new RateLimit(apiCalls, apiCalls * BURST_SECONDS);
   }
 

@@ -1,6 +1,6 @@
 import { Processor } from '@nestjs/bullmq';
 import { Inject } from '@nestjs/common';
-import { checkAlerts, orgsWithUncheckedRules } from '@tokentab/budgets';
+import { checkAlerts, judge, orgsWithUncheckedRules } from '@tokentab/budgets';
 import { waitingOutboxes } from '@tokentab/outbox';
 import { Clock, JobDatabase, type Log } from '@tokentab/platform';
 import { LOG } from '../core/config';
@@ -26,10 +26,14 @@ export class CheckProcessor extends QueueProcessor {
     const orgId = Number(id);
     const { intervals } = this.config;
     const crowdedMs = CROWDED_REST * (this.jobs.paceMs('ledger') - intervals.wakeMs);
+    // Verdicts first, since money is being spent meanwhile. A fault there must not hold up the alerts.
+    const restMs = await judge({ database, clock }, orgId).catch(
+      (error: unknown) => void log.error({ error, orgId }, 'Verdicts could not be worked out'),
+    );
     const againInMs = await checkAlerts({ database, clock, log }, orgId, { ...intervals, crowdedMs });
     for (const outbox of await database.forOrg(orgId, ({ tx }) => waitingOutboxes(tx, orgId)))
       this.jobs.wake('deliveries', deliveryJobId(outbox));
-    return againInMs;
+    return restMs === undefined ? againInMs : Math.min(restMs, againInMs ?? restMs);
   }
 
   protected waitingIds(): Promise<number[]> {

@@ -1,6 +1,6 @@
 import { Float, ID, InputType, Int, ObjectType } from '@nestjs/graphql';
 import type { Budget, RuleKind } from '@tokentab/budgets';
-import type { Period } from '@tokentab/platform';
+import type { FiscalPeriod as Period } from '@tokentab/platform';
 import { BudgetPeriodEnum, BudgetScopeEnum } from '../budgets/budget.types';
 import { describedEnum, Has, MayHave } from '../graphql/fields';
 import { Usd } from '../graphql/scalars';
@@ -49,6 +49,8 @@ export class AlertSettingsType {
     number | null;
   @MayHave(() => Int, '1 for Monday, up to 7 for Sunday.') weekday?: number | null;
   @MayHave(() => Int, "From 0 to 23, in the organisation's time zone.") hour?: number | null;
+  @MayHave(() => Boolean, 'A RUNAWAY_SESSION rule also stops the session, until an admin releases it.')
+  stops?: boolean | null;
 }
 
 @InputType({ description: 'A new alert rule.' })

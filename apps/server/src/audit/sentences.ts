@@ -161,6 +161,12 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   removeCharge: ({ id }, name) => `Removed ${name('charge', id)}`,
   setBilling: ({ input }, name) =>
     `Set the billing of ${input.vendor ?? (input.keyId ? name('key', input.keyId) : 'an Anthropic account')} to ${words(input.mode)}`,
+  grantExtra: ({ input: { budgetId, amount, ...whose } }, name) =>
+    `Granted $${amount} on top of ${name('budget', budgetId)} for its current period${settings(whose, name)}`,
+  stopWork: ({ input }, name) =>
+    `Stopped ${input.memberId ? name('member', input.memberId) : `session ${input.sessionId}`}`,
+  releaseWork: ({ input }, name) =>
+    `Released ${input.memberId ? name('member', input.memberId) : input.id ? `stop no. ${input.id}` : `session ${input.sessionId}`}`,
   closeMonth: ({ month, despiteFailedBatches }) =>
     `Closed the month ${month}${despiteFailedBatches ? ', despite any failed batches' : ''}`,
 

@@ -6,19 +6,20 @@ import {
   conditionsOf,
   createBudget,
   deleteBudget,
+  grantExtra,
   listBudgets,
   updateBudget,
 } from '@tokentab/budgets';
-import { definitionOf, isText, keyedBy, TEXT_DIMENSIONS } from '@tokentab/dimensions';
+import { definitionOf, DEFINITIONS, keyedBy } from '@tokentab/dimensions';
 import { labelNames, memberLabels, type Reader } from '@tokentab/orgs';
-import { notFound, Refusal, type Tenant } from '@tokentab/platform';
+import { notFound, type Tenant } from '@tokentab/platform';
 import { unknownNames } from '@tokentab/reports';
 import { ADMINS, Allow, type Call, CurrentCall, READERS } from '../access';
 import { deadDestinationWarnings, loadReach } from '../alerts/reach';
 import { Arg, IdArg, Reads } from '../graphql/fields';
 import { idFrom, optionalIdFrom } from '../ids';
 import { OrgType } from '../orgs/org.types';
-import { BudgetType, CreateBudgetInput, UpdateBudgetInput } from './budget.types';
+import { BudgetType, CreateBudgetInput, GrantExtraInput, UpdateBudgetInput } from './budget.types';
 
 @Resolver(() => OrgType)
 export class BudgetResolver {
@@ -46,9 +47,9 @@ export class BudgetResolver {
     @CurrentCall() call: Call,
     @Arg('input', () => CreateBudgetInput, 'The budget.') input: CreateBudgetInput,
   ): Promise<BudgetType> {
-    const { teamId = null, memberId = null, ...rest } = requestFrom(input);
+    const { teamId = null, memberId = null, costCenterId = null, ...rest } = requestFrom(input);
     return save(call, input, (tenant) =>
-      createBudget(tenant, { ...rest, teamId, memberId } as BudgetRequest),
+      createBudget(tenant, { ...rest, teamId, memberId, costCenterId } as BudgetRequest),
     );
   }
 
@@ -60,6 +61,24 @@ export class BudgetResolver {
     @Arg('input', () => UpdateBudgetInput, 'The change.') input: UpdateBudgetInput,
   ): Promise<BudgetType> {
     return save(call, input, (tenant) => updateBudget(tenant, id, requestFrom(input), call.now));
+  }
+
+  @Mutation(() => BudgetType, {
+    description: 'Raises a limit for the current period alone. A stop is lifted within seconds.',
+  })
+  @Allow(ADMINS)
+  grantExtra(
+    @CurrentCall() call: Call,
+    @Arg('input', () => GrantExtraInput, 'The extra.') input: GrantExtraInput,
+  ): Promise<BudgetType> {
+    const grant = {
+      budgetId: idFrom(input.budgetId),
+      amountNanos: input.amount,
+      memberId: optionalIdFrom(input.memberId),
+      teamId: optionalIdFrom(input.teamId),
+      costCenterId: optionalIdFrom(input.costCenterId),
+    };
+    return call.write(async (reader) => shownOne(reader, await grantExtra(reader, grant, call.now)));
   }
 
   @Mutation(() => ID, {
@@ -82,7 +101,7 @@ function save(
   return call.write(async (reader) => {
     const budget = await shownOne(reader, await change(reader));
     const typed = filterFrom(input);
-    const saved = keyedBy('list', TEXT_DIMENSIONS, ({ list }) => typed[list] && budget.budget.filter[list]);
+    const saved = keyedBy('list', DEFINITIONS, ({ list }) => typed[list] && budget.budget.filter[list]);
     call.warn(
       ...(await unknownNames(reader, saved)),
       ...(input.destinationIds ? deadDestinationWarnings(budget) : []),
@@ -96,7 +115,9 @@ function requestFrom({
   destinationIds,
   teamId,
   memberId,
+  costCenterId,
   exceptions,
+  groupLimits,
   filter,
   models,
   repositories,
@@ -109,20 +130,18 @@ function requestFrom({
     destinationIds: destinationIds?.map(idFrom),
     teamId: optionalIdFrom(teamId),
     memberId: optionalIdFrom(memberId),
+    costCenterId: optionalIdFrom(costCenterId),
+    groupLimits: groupLimits?.map((own) => ({ labelId: idFrom(own.id), limitNanos: own.limit ?? null })),
     exceptions: exceptions?.map((own) => ({ memberId: idFrom(own.memberId), limitNanos: own.limit ?? null })),
   };
 }
 
 /** The lists that an input sets. `filter` sets them all, and `models` and `repositories` add to it. */
 function filterFrom({ filter, models, repositories }: UpdateBudgetInput): BudgetFilter {
-  const lists: BudgetFilter = filter ? keyedBy('list', TEXT_DIMENSIONS, () => []) : {};
+  const lists: BudgetFilter = filter ? keyedBy('list', DEFINITIONS, () => []) : {};
   if (models) lists.models = models;
   if (repositories) lists.repositories = repositories;
   for (const { dimension, names } of filter ?? []) {
-    if (!isText(dimension)) {
-      const message = `A budget can't be narrowed by ${dimension}. Its scope says whose spend counts, and its measure which.`;
-      throw new Refusal('BAD_USER_INPUT', message, 'filter');
-    }
     const { list } = definitionOf(dimension);
     lists[list] = lists[list]?.concat(names);
   }
@@ -133,7 +152,11 @@ async function shown(reader: Reader, budgets: Budget[]): Promise<BudgetType[]> {
   const memberIds = budgets.flatMap((budget) =>
     [budget, ...budget.exceptions].flatMap(({ memberId }) => memberId ?? []),
   );
-  const [members, teams] = [await memberLabels(reader, memberIds), await labelNames(reader, 'TEAM')];
+  const members = await memberLabels(reader, memberIds);
+  const groups = new Map([
+    ...(await labelNames(reader, 'TEAM')),
+    ...(await labelNames(reader, 'COST_CENTER')),
+  ]);
   const reach = await loadReach(reader);
   return budgets.map((budget) => ({
     ...budget,
@@ -143,7 +166,13 @@ async function shown(reader: Reader, budgets: Budget[]): Promise<BudgetType[]> {
     filter: conditionsOf(budget.filter),
     models: budget.filter.models ?? [],
     repositories: budget.filter.repositories ?? [],
-    subjectLabel: members.get(budget.memberId ?? 0) ?? teams.get(budget.teamId ?? 0) ?? null,
+    subjectLabel:
+      members.get(budget.memberId ?? 0) ?? groups.get(budget.teamId ?? budget.costCenterId ?? 0) ?? null,
+    groupLimits: budget.groupLimits.map(({ labelId: id, limitNanos }) => ({
+      id,
+      label: groups.get(id) ?? '',
+      limit: limitNanos,
+    })),
     exceptions: budget.exceptions.map(({ memberId, limitNanos }) => ({
       memberId,
       label: members.get(memberId) ?? '',

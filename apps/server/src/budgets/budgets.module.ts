@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { BudgetResolver } from './budget.resolver';
 import { QuotaResolver } from './quota.resolver';
-import { BudgetStatusResolver } from './status.resolver';
+import { BudgetStatusResolver, CashOutlookResolver } from './status.resolver';
 
-@Module({ providers: [BudgetResolver, BudgetStatusResolver, QuotaResolver] })
+@Module({ providers: [BudgetResolver, BudgetStatusResolver, CashOutlookResolver, QuotaResolver] })
 export class BudgetsModule {}

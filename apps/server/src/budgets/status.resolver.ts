@@ -1,11 +1,13 @@
 import { ID, Parent, Resolver } from '@nestjs/graphql';
-import { budgetStatus } from '@tokentab/budgets';
-import { Allow, type Call, CurrentCall, READERS } from '../access';
-import { CountArg, OptionalArg, Reads } from '../graphql/fields';
+import { budgetStatus, cashOutlook } from '@tokentab/budgets';
+import type { FiscalPeriod } from '@tokentab/platform';
+import { Allow, type Call, CurrentCall, OVERSEERS, READERS } from '../access';
+import { Arg, CountArg, OptionalArg, Reads } from '../graphql/fields';
 import { LocalDay } from '../graphql/scalars';
 import { optionalIdFrom } from '../ids';
-import { BudgetType } from './budget.types';
-import { BudgetStatusType } from './status.types';
+import { OrgType } from '../orgs/org.types';
+import { BudgetPeriodEnum, BudgetType } from './budget.types';
+import { BudgetStatusType, CashOutlookType } from './status.types';
 import { idsOf } from './subject-ids';
 
 @Resolver(() => BudgetType)
@@ -19,6 +21,8 @@ export class BudgetStatusResolver {
     @OptionalArg('day', () => LocalDay, 'Any day of the period. Left out, today.') day?: string,
     @OptionalArg('memberId', () => ID, 'Of an EACH_MEMBER budget, this member alone.') memberId?: string,
     @OptionalArg('teamId', () => ID, 'Of an EACH_TEAM budget, this team alone.') teamId?: string,
+    @OptionalArg('costCenterId', () => ID, 'Of an EACH_COST_CENTER budget, this one alone.')
+    costCenterId?: string,
   ): Promise<BudgetStatusType> {
     const status = await call.read((reader) =>
       budgetStatus(reader, budget, {
@@ -27,6 +31,7 @@ export class BudgetStatusResolver {
         top,
         memberId: optionalIdFrom(memberId),
         teamId: optionalIdFrom(teamId),
+        costCenterId: optionalIdFrom(costCenterId),
       }),
     );
     return {
@@ -38,5 +43,17 @@ export class BudgetStatusResolver {
         ofLimit: Number(standing.spent) / Number(standing.limit),
       })),
     };
+  }
+}
+
+@Resolver(() => OrgType)
+@Allow(OVERSEERS)
+export class CashOutlookResolver {
+  @Reads(() => CashOutlookType, 'Cash so far and its forecast, with no budget.')
+  cashOutlook(
+    @CurrentCall() call: Call,
+    @Arg('period', () => BudgetPeriodEnum, 'Which current period.', 'MONTH') period: FiscalPeriod,
+  ): Promise<CashOutlookType> {
+    return call.read((reader) => cashOutlook(reader, period, call.now));
   }
 }

@@ -18,7 +18,9 @@ export class BudgetStandingType {
   @Has(() => String, 'Whose it is.') label!: string;
   @MayHave(() => ID, 'The team, if it is one.') teamId!: number | null;
   @MayHave(() => ID, 'The member, if it is one.') memberId!: number | null;
-  @Has(() => Usd, "The budget's limit, or the member's own.") limit!: bigint;
+  @MayHave(() => ID, 'The cost centre, if it is one.') costCenterId!: number | null;
+  @Has(() => Usd, "The budget's limit or its own, as it was in that period, with any extra.") limit!: bigint;
+  @Has(() => Usd, 'What was granted for that period alone.') extra!: bigint;
   @Has(() => Usd, 'What the budget counts, so far.') spent!: bigint;
   @Has(() => Usd, 'The limit less what is spent. Negative once it is passed.') remaining!: bigint;
   @Has(() => Float, 'What is spent over the limit: 1 is all of it.') ofLimit!: number;
@@ -36,6 +38,18 @@ export class BudgetStandingType {
   @MayHave(() => LocalDay, 'The day on which the limit was reached, or is forecast to be.') runsOutOn!:
     string | null;
   @Has(() => [BudgetDayType], 'Every day of the period.') days!: BudgetDayType[];
+}
+
+@ObjectType('CashOutlook', { description: "The organisation's cash in the current period." })
+export class CashOutlookType {
+  @Has(() => LocalDay, "The period's first day.") from!: string;
+  @Has(() => LocalDay, "The period's last day.") to!: string;
+  @MayHave(() => Usd, 'Up to today. Null where privacy withholds it.') spent!: bigint | null;
+  @MayHave(
+    () => Usd,
+    "At the period's end: the seats and charges to come, and tokens as in a budget's forecast. Null also with under a week of history.",
+  )
+  forecast!: bigint | null;
 }
 
 @ObjectType('BudgetStatus', { description: 'A budget in one period.' })

@@ -4,14 +4,17 @@ import { CLAUDE_CODE_SETTINGS, setupCommandLine } from '@tokentab/telemetry';
 export function clientSetup(
   endpoint: string,
   ingestKey: string,
-  nameCommand?: null,
+  { nameCommand, guard }: { nameCommand?: null; guard?: 'allow' } = {},
 ): { settingsJson: string; command: string } {
   return {
     settingsJson: JSON.stringify(
-      CLAUDE_CODE_SETTINGS.configure({}, { endpoint, ingestKey, nameCommand }),
+      CLAUDE_CODE_SETTINGS.configure({}, { endpoint, ingestKey, nameCommand, guard }),
       null,
       2,
     ),
-    command: setupCommandLine(undefined, endpoint, ingestKey) + (nameCommand === null ? ' --no-name' : ''),
+    command:
+      setupCommandLine(undefined, endpoint, ingestKey) +
+      (nameCommand === null ? ' --no-name' : '') +
+      (guard ? ' --guard' : ''),
   };
 }

@@ -46,10 +46,15 @@ export class ConnectResolver {
       true,
     )
     named: boolean,
+    @Arg('guard', () => Boolean, 'Whether they have the hooks that let a budget warn or stop.', false)
+    guard: boolean,
   ): ClientSetupType {
     // It goes into a command and a header as it is.
     if (!/^[\w-]{1,200}$/.test(ingestKey))
       throw new Refusal('BAD_USER_INPUT', 'ingestKey can hold only letters, digits, "_" and "-".');
-    return clientSetup(this.address.url, ingestKey, named ? undefined : null);
+    return clientSetup(this.address.url, ingestKey, {
+      nameCommand: named ? undefined : null,
+      guard: guard ? 'allow' : undefined,
+    });
   }
 }

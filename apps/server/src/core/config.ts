@@ -1,4 +1,4 @@
-import { ALERT_WAITS, type AlertWaits } from '@tokentab/budgets';
+import { ALERT_WAITS, type AlertWaits, GUARD_WAITS, type GuardWaits } from '@tokentab/budgets';
 import type { Settings } from '@tokentab/platform';
 import { PULL_PAUSE_MS } from '@tokentab/statements';
 
@@ -13,7 +13,7 @@ export type Config = Settings &
   };
 
 /** No setting changes these. Tests shorten them. */
-export interface Intervals extends AlertWaits {
+export interface Intervals extends AlertWaits, GuardWaits {
   /** Wake-ups closer together than this become one, which is what lets a busy worker's batches grow. */
   wakeMs: number;
   /** How often each queue looks in Postgres for work that a lost job left. */
@@ -33,6 +33,7 @@ export const INTERVALS: Intervals = {
   patienceMs: 5000,
   pullPauseMs: PULL_PAUSE_MS,
   ...ALERT_WAITS,
+  ...GUARD_WAITS,
 };
 
 /** The address in links. It is known once the server listens, since the port may be any free one. */

@@ -1,5 +1,6 @@
 import { Mutation, Query, Resolver } from '@nestjs/graphql';
-import { lockLedger, followSetting } from '@tokentab/ledger';
+import { checkAllAfresh } from '@tokentab/budgets';
+import { followSetting, lockLedger } from '@tokentab/ledger';
 import { updateOrg } from '@tokentab/orgs';
 import { ADMINS, Allow, type Call, CurrentCall, READERS } from '../access';
 import { Arg } from '../graphql/fields';
@@ -23,6 +24,7 @@ export class OrgResolver {
       await lockLedger(tenant);
       const { org, affectsHistory } = await updateOrg(tenant, input);
       if (affectsHistory) await followSetting(tenant, 'The time zone or the default billing mode changed.');
+      if (input.fiscalYearStart ?? input.timeZone) await checkAllAfresh(tenant);
       return org;
     });
   }

@@ -13,6 +13,7 @@ export const PrivacyModeEnum = describedEnum<Org['privacyMode']>(
   },
 );
 
+const FISCAL_YEAR = "The month that budgets' quarters and years start from, 1 to 12.";
 const DEFAULT_MODE = 'How requests are paid where neither they, their member nor their key says.';
 
 @ObjectType('Org', { description: 'An organisation. Nothing in it is visible to another.' })
@@ -21,6 +22,7 @@ export class OrgType {
   @Has(() => String, 'Its name.') name!: string;
   @Has(() => String, 'The IANA time zone whose calendar days all reports and budgets use.') timeZone!: string;
   @Has(() => BillingModeEnum, DEFAULT_MODE) defaultBillingMode!: BillingMode;
+  @Has(() => Int, FISCAL_YEAR) fiscalYearStart!: number;
   @Has(() => PrivacyModeEnum, 'Who sees figures by person.') privacyMode!: Org['privacyMode'];
   @Has(() => Int, 'The fewest people that a figure may cover in aggregate-only mode.') minGroupSize!: number;
   @MayHave(() => Int, 'How many days single requests are kept. Null is for ever.') retentionDays!:
@@ -43,6 +45,7 @@ export class UpdateOrgInput {
   @MayHave(() => BillingModeEnum, DEFAULT_MODE) defaultBillingMode?: BillingMode;
   @MayHave(() => [String], 'The domains of its own addresses, each with its subdomains.')
   emailDomains?: string[];
+  @MayHave(() => Int, FISCAL_YEAR) fiscalYearStart?: number;
 }
 
 @ObjectType('NewOrg', { description: 'An organisation with its first keys, which are shown only here.' })

@@ -16,7 +16,7 @@ export const FIELDS = {
   Org: {
     ...each(
       READERS,
-      `id, name, timeZone, today, defaultBillingMode, isDemo, hasRequests, pendingBatches, freshness
+      `id, name, timeZone, today, fiscalYearStart, defaultBillingMode, isDemo, hasRequests, pendingBatches, freshness
        privacyMode, minGroupSize, retentionDays, sealedBefore
        spend, tags, knownNames, session, members, quota, budget, budgets, alert, alerts`,
     ),
@@ -26,7 +26,7 @@ export const FIELDS = {
       'AV',
       `teams, costCenters, alertRules, sourceMappings, contractTerms, unpricedModels, invoiceComparisons, seatAdvice
        restatements, voidings, unknownSources, refusedExports, upload, uploads
-       vendors, vendorAccounts, bookings, charges, billingSettings, seatDoubts`,
+       vendors, vendorAccounts, bookings, charges, billingSettings, seatDoubts, stops, cashOutlook`,
     ),
     ...each(
       'A',
@@ -47,7 +47,8 @@ export const FIELDS = {
        setInvoiceTotal, removeInvoice, closeMonth, retryFailedBatches, rebuildRollups, restate
        voidRequests, undoVoiding, admitHeldRequests, dropHeldRequests
        mergeMembers, acceptLinkOffers, undoLink, addTag, removeTag, setSurcharge, setBilling, setBooking
-       createVendorAccount, updateVendorAccount, pullVendorAccount, deleteVendorAccount, addCharge, updateCharge, removeCharge`,
+       createVendorAccount, updateVendorAccount, pullVendorAccount, deleteVendorAccount, addCharge, updateCharge, removeCharge
+       grantExtra, stopWork, releaseWork`,
     ),
   },
 };
@@ -65,7 +66,7 @@ export const ROUTES = {
   ...each('', 'POST /auth/sign-in, POST /auth/sign-out, POST /auth/switch'),
   ...each('O', 'GET /metrics'),
   ...each(`${READERS}O`, 'GET /graphql, POST /graphql'),
-  ...each('I', 'POST /v1/logs, POST /v1/metrics, POST /v1/traces'),
+  ...each('I', 'POST /v1/logs, POST /v1/metrics, POST /v1/traces, POST /v1/verdict'),
   ...each('AI', 'POST /v1/uploads'),
   ...each('AVI', 'GET /v1/uploads/:id'),
   ...each('A', 'POST /v1/roster, POST /v1/invoices'),

@@ -1,20 +1,27 @@
-import type { Moved } from '@tokentab/ledger';
+import { lastChangeOf, type Moved } from '@tokentab/ledger';
 import type { Org, Reader } from '@tokentab/orgs';
 import {
   type Day,
   DAY_MS,
   dayAt,
   type DayRange,
-  type Period,
-  periodAround,
+  type FiscalPeriod,
+  fiscalPeriodAround,
   periodStartsIn,
   type Rows,
+  sql,
+  type Sql,
 } from '@tokentab/platform';
 import type { RuleSettings } from '../rules/settings';
 import type { Trigger } from './raised';
 
 /** Makes the next check come at once, and look at everyone. */
 export const CHECK_AFRESH = { checkedChangeId: null, restsUntil: null };
+
+/** Over a row with a rule's columns: whether the ledger has moved since its check, by enough to matter. */
+export const hasMovedEnough = (orgId: Sql): Sql => sql`(
+  SELECT checked_change_id < id AND (run_after_id <= checked_change_id AND run_nanos < quiet_below_nanos) IS NOT TRUE
+  FROM (${lastChangeOf(orgId)}) last)`;
 
 /** One look at one rule, whose kind always has the settings in `Sure`. */
 export interface Check<Sure extends keyof RuleSettings = never> {
@@ -39,16 +46,21 @@ export function movedIn({ moved }: Check, { from, to }: DayRange): number[] | un
 }
 
 /** A period that ended more than a day ago is history, and pages nobody. */
-export function periodsThatAlert(period: Period, now: Date, timeZone: string): DayRange[] {
+export function periodsThatAlert(period: FiscalPeriod, now: Date, org: Org): DayRange[] {
+  const { timeZone } = org;
   // After a day of 23 hours, the last 24 can touch three days.
   const lastDay = { from: dayAt(new Date(now.getTime() - DAY_MS), timeZone), to: dayAt(now, timeZone) };
-  return periodStartsIn(lastDay, period).map((start) => periodAround(start, period));
+  const periods = periodStartsIn(lastDay, 'DAY').map((day) => fiscalPeriodAround(day, period, org));
+  return [...new Map(periods.map((days) => [days.from, days])).values()];
 }
 
 /** The periods in which something moved, with the members who moved it. A new rule looks at everyone in the current one. */
-export function periodsToCheck(check: Check, period: Period): { days: DayRange; movedIds?: number[] }[] {
+export function periodsToCheck(
+  check: Check,
+  period: FiscalPeriod,
+): { days: DayRange; movedIds?: number[] }[] {
   const { org, now, today, moved } = check;
-  return (moved ? periodsThatAlert(period, now, org.timeZone) : [periodAround(today, period)])
+  return (moved ? periodsThatAlert(period, now, org) : [fiscalPeriodAround(today, period, org)])
     .map((days) => ({ days, movedIds: movedIn(check, days) }))
     .filter(({ movedIds }) => movedIds?.length !== 0);
 }

@@ -121,7 +121,7 @@ function pathOf({ page, day, budgetId }: Linked, subjects: Subject[]): string {
   }
   const params = new URLSearchParams();
   if (budgetId !== null) params.set('budget', String(budgetId));
-  if (only?.kind === 'member' || only?.kind === 'team')
+  if (only?.kind === 'member' || only?.kind === 'team' || (only?.kind === 'costCenter' && budgetId !== null))
     params.set(budgetId === null ? only.kind : 'of', String(only.id));
   if (day) params.set('day', day);
   return params.size > 0 ? `${page}?${params}` : page;

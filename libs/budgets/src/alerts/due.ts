@@ -1,6 +1,8 @@
 import { lastChangeOf } from '@tokentab/ledger';
 import { arrayOf, sql, type Sql, type Tenant, type Transaction } from '@tokentab/platform';
+import { needsJudging } from '../guard/due';
 import { KINDS } from '../kinds';
+import { hasMovedEnough } from './check-scope';
 
 /** A budget with less than this left to a threshold doesn't wait its turn. */
 const NEAR_NANOS = 5e9;
@@ -12,22 +14,21 @@ const LEDGER_KINDS = Object.entries(KINDS).flatMap(([kind, { followsLedger }]) =
 /** Over `alert_rules r`. A budget is passed over while all that was spent since its check can't have reached a threshold. */
 export function needsCheck(now: Date): Sql {
   return sql`NOT paused AND (rests_until IS NULL OR rests_until <= clock_timestamp()) AND (
-    checked_change_id IS NULL OR due_at <= ${now} OR kind = ANY(${arrayOf('"RuleKind"', LEDGER_KINDS)}) AND (
-      SELECT checked_change_id < id AND (run_after_id <= checked_change_id AND run_nanos < quiet_below_nanos) IS NOT TRUE
-      FROM (${lastChangeOf(sql`r.org_id`)}) last))`;
+    checked_change_id IS NULL OR due_at <= ${now} OR kind = ANY(${arrayOf('"RuleKind"', LEDGER_KINDS)})
+      AND ${hasMovedEnough(sql`r.org_id`)})`;
 }
 
 export async function hasUncheckedRules({ orgId, tx }: Tenant, now: Date): Promise<boolean> {
-  return (
-    (await tx.$executeRaw`SELECT FROM alert_rules r WHERE org_id = ${orgId} AND ${needsCheck(now)} LIMIT 1`) >
-    0
-  );
+  const found = await tx.$executeRaw`
+    SELECT FROM alert_rules r WHERE org_id = ${orgId} AND ${needsCheck(now)}
+    UNION ALL SELECT FROM guards g WHERE org_id = ${orgId} AND ${needsJudging(now)} LIMIT 1`;
+  return found > 0;
 }
 
 /** For the sweep. */
 export async function orgsWithUncheckedRules(tx: Transaction, now: Date): Promise<number[]> {
   const orgs = await tx.$queryRaw<{ org_id: number }[]>`
-    SELECT DISTINCT org_id FROM alert_rules r WHERE ${needsCheck(now)}`;
+    SELECT org_id FROM alert_rules r WHERE ${needsCheck(now)} UNION SELECT org_id FROM guards g WHERE ${needsJudging(now)}`;
   return orgs.map(({ org_id }) => org_id);
 }
 

@@ -1,7 +1,8 @@
 import { orgOf, readerOfEveryone } from '@tokentab/orgs';
 import { dayAt, lockFor, type Rows, type Tenant } from '@tokentab/platform';
+import { deleteStops } from '../guard/stops';
 import { KINDS } from '../kinds';
-import { subjectKey } from '../subjects';
+import { idInKey, subjectKey } from '../subjects';
 import { CHECK_AFRESH } from './check-scope';
 import type { Trigger } from './raised';
 import { withdrawStale } from './withdraw';
@@ -16,6 +17,12 @@ export async function rearmAlerts(tenant: Tenant, now: Date): Promise<void> {
   await tx.usualRate.deleteMany({ where: { orgId } });
   await withdrawStale(tenant, rules);
   for (const rule of rules) await forgetUntrue(tenant, rule, now);
+}
+
+/** Call it where the periods themselves have moved. */
+export async function checkAllAfresh({ orgId, tx }: Tenant): Promise<void> {
+  await tx.alertRule.updateMany({ where: { orgId, budgetId: { not: null } }, data: CHECK_AFRESH });
+  await tx.guard.updateMany({ where: { orgId }, data: CHECK_AFRESH });
 }
 
 async function forgetUntrue(tenant: Tenant, rule: Rows.AlertRule, now: Date): Promise<void> {
@@ -42,4 +49,6 @@ async function forgetUntrue(tenant: Tenant, rule: Rows.AlertRule, now: Date): Pr
     ({ subject, threshold }) => threshold > (holding.get(subject)?.threshold ?? -1),
   );
   await tx.alert.deleteMany({ where: { orgId, id: { in: untrue.map(({ id }) => id) } } });
+  const sessionIds = untrue.flatMap(({ subject }) => idInKey('session', subject) ?? []);
+  if (sessionIds.length > 0) await deleteStops(tenant, { ruleId: rule.id, sessionId: { in: sessionIds } });
 }

@@ -1,5 +1,12 @@
-import { loadMerges, readerOfEveryone } from '@tokentab/orgs';
-import { type DayRange, groupedBy, periodAround, type Rows, type Tenant } from '@tokentab/platform';
+import { loadMerges, orgOf, readerOfEveryone } from '@tokentab/orgs';
+import {
+  type DayRange,
+  fiscalPeriodAround,
+  groupedBy,
+  momentsOf,
+  type Rows,
+  type Tenant,
+} from '@tokentab/platform';
 import { type Budget, loadBudgets } from '../budgets/load';
 import { hasReached, type Standing, standingsIn } from '../budgets/standings';
 import { pricedAt } from '../priced-models';
@@ -70,7 +77,7 @@ async function whyUntrue(
   period: string,
   alerts: Rows.Alert[],
 ): Promise<string | undefined> {
-  const days = periodAround(firstDayOf(period), budget.period);
+  const days = fiscalPeriodAround(firstDayOf(period), budget.period, await orgOf(tenant));
   if (periodKey(days) !== period) return REASONS.period;
 
   const standingOf = await standingsOf(tenant, budget, days, alerts);
@@ -97,7 +104,9 @@ async function standingsOf(
     .flatMap(({ subject }) => idInKey('member', subject) ?? [])
     .map((id) => merges.personOf(id));
   const only = memberIds.length > 0 ? memberIds : undefined;
-  const standings = await standingsIn(readerOfEveryone(tenant), budget, days, only);
+  // As of the period's end, since a seat's cost only grows until then.
+  const { before: end } = momentsOf(days, (await orgOf(tenant)).timeZone);
+  const standings = await standingsIn(readerOfEveryone(tenant), budget, days, end, only);
   const bySubject = new Map(standings.map((standing) => [subjectKey(standing.subject), standing]));
   return ({ subject }) => {
     const memberId = idInKey('member', subject);

@@ -51,12 +51,12 @@ export function usualByWeekday(history: Day[], amounts: ByDay): ((day: Day) => b
   return (day) => means.get(weekdayOf(day)) ?? 0n;
 }
 
-/** Each day to come adds its weekday's mean, and today adds the part of that for the time it has left. */
+/** Each day to come adds its weekday's mean, and today adds the part of that for the time it has left. What is `fixed` is known ahead. */
 export function forecaster(
   period: DayRange,
   now: Date,
   timeZone: string,
-): (spent: ByDay, limit: bigint) => Outlook {
+): (spent: ByDay, limit: bigint, fixed?: ByDay) => Outlook {
   const today = dayAt(now, timeZone);
   const history = periodStartsIn(historyBefore(today), 'DAY');
   const periodDays = periodStartsIn(period, 'DAY');
@@ -64,21 +64,24 @@ export function forecaster(
   const msLeft = BigInt(before.getTime() - now.getTime());
   const msInDay = BigInt(before.getTime() - since.getTime());
 
-  return (spent, limit) => {
-    const usual = period.to >= today ? usualByWeekday(history, spent) : undefined;
+  return (spent, limit, fixed) => {
+    const isAllFixed = spent.size === 0 && fixed?.size;
+    const usual = period.to < today ? undefined : isAllFixed ? () => 0n : usualByWeekday(history, spent);
     let cumulative = 0n;
     let expected = 0n;
     const days = periodDays.map((day): BurnDay => {
-      const onDay = spent.get(day) ?? 0n;
+      const known = fixed?.get(day) ?? 0n;
+      const onDay = (spent.get(day) ?? 0n) + (day <= today ? known : 0n);
       cumulative += onDay;
+      if (day > today) expected += known;
       if (usual && day >= today)
         expected += day > today ? usual(day) : divideRounded(usual(day) * msLeft, msInDay);
       // A client whose clock runs ahead can date a request tomorrow.
-      const known = day <= today || onDay > 0n;
+      const isPast = day <= today || onDay > 0n;
       return {
         day,
-        spent: known ? onDay : null,
-        cumulative: known ? cumulative : null,
+        spent: isPast ? onDay : null,
+        cumulative: isPast ? cumulative : null,
         forecast: usual && day >= today ? cumulative + expected : null,
       };
     });

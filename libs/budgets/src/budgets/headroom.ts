@@ -13,14 +13,18 @@ export async function headroomOf(
   reader: Reader,
   budget: Budget,
   days: DayRange,
+  now: Date,
 ): Promise<bigint | undefined> {
   if (budget.paused) return BOUNDLESS;
   if (budget.scope === 'EACH_MEMBER' && (await hasManyMembers(reader))) return undefined;
-  const limits = [budget.limitNanos, ...budget.exceptions.flatMap(({ limitNanos }) => limitNanos ?? [])];
+  const limits = [
+    budget.limitNanos,
+    ...[...budget.exceptions, ...budget.groupLimits].flatMap(({ limitNanos }) => limitNanos ?? []),
+  ];
   // Those who have spent nothing yet have no standing.
   const newcomers = budget.scope.startsWith('EACH') ? limits.map((limit) => ({ limit, spent: 0n })) : [];
   let least = BOUNDLESS;
-  for (const { limit, spent } of [...(await standingsIn(reader, budget, days)), ...newcomers]) {
+  for (const { limit, spent } of [...(await standingsIn(reader, budget, days, now)), ...newcomers]) {
     for (const percent of budget.thresholdPercents) {
       const left = (limit * BigInt(percent) + 99n) / 100n - spent;
       if (left > 0n && left < least) least = left;

@@ -1,8 +1,8 @@
 import { memberById, minimumOf, orgOf, type Reader, readerOfEveryone, selfOf, teamOf } from '@tokentab/orgs';
-import { type Day, dayAt, type DayRange, periodAround } from '@tokentab/platform';
+import { type Day, dayAt, type DayRange, fiscalPeriodAround } from '@tokentab/platform';
 import { areFew, type Figure, isTooFew, unless } from '@tokentab/reports';
 import { footprintsOf, maySee } from '../privacy';
-import { checkScope } from '../scope';
+import { checkScope, SUBJECT_AXES } from '../scope';
 import { personIn, subjectNamer } from '../subjects';
 import { inGroups } from './burn-privacy';
 import type { Budget } from './load';
@@ -25,6 +25,7 @@ export interface StatusQuery {
   memberId?: number;
   /** Narrows an each-team budget. */
   teamId?: number;
+  costCenterId?: number;
 }
 
 /**
@@ -38,11 +39,12 @@ export async function budgetStatus(
 ): Promise<BudgetStatus> {
   const { visibility } = reader;
   const everyone = readerOfEveryone(reader);
-  const { timeZone } = await orgOf(reader);
-  const days = periodAround(day ?? dayAt(now, timeZone), budget.period);
+  const org = await orgOf(reader);
+  const { timeZone } = org;
+  const days = fiscalPeriodAround(day ?? dayAt(now, timeZone), budget.period, org);
   const filter = filterOf(budget, days);
 
-  const all = await standingsIn(everyone, await narrowed(reader, budget, asked), days);
+  const all = await standingsIn(everyone, await narrowed(reader, budget, asked), days, now);
   const { split, byBilling } = MEASURES[budget.measure];
   const figures =
     visibility.kind === 'everyone' ? [] : all.map(({ subject }) => ({ subject, filter, split }));
@@ -69,7 +71,10 @@ export async function budgetStatus(
   const standings: BudgetStatus['standings'] = [];
   for (const standing of shown) {
     const { subject, spend } = standing;
-    const ofGroup = { ...filter, teamIds: subject.kind === 'team' ? [subject.id] : undefined };
+    const ofGroup =
+      subject.kind === 'team' || subject.kind === 'costCenter'
+        ? { ...filter, [SUBJECT_AXES[subject.kind].list]: [subject.id] }
+        : filter;
     standings.push({
       ...standing,
       label: name(subject),
@@ -96,7 +101,7 @@ export async function budgetStatus(
 async function narrowed(
   reader: Reader,
   budget: Budget,
-  asked: Pick<StatusQuery, 'memberId' | 'teamId'>,
+  asked: Pick<StatusQuery, 'memberId' | 'teamId' | 'costCenterId'>,
 ): Promise<Budget> {
   const { visibility } = reader;
   const teamId = asked.teamId ?? teamOf(visibility);
@@ -104,6 +109,11 @@ async function narrowed(
     const ofTeam = { ...budget, scope: 'TEAM', teamId } as const;
     await checkScope(reader, ofTeam);
     return ofTeam;
+  }
+  if (budget.scope === 'EACH_COST_CENTER' && asked.costCenterId !== undefined) {
+    const ofCostCenter = { ...budget, scope: 'COST_CENTER', costCenterId: asked.costCenterId } as const;
+    await checkScope(reader, ofCostCenter);
+    return ofCostCenter;
   }
   const memberId = asked.memberId ?? (visibility.kind === 'self' ? selfOf(reader) : undefined);
   if (budget.scope !== 'EACH_MEMBER' || memberId === undefined) return budget;

@@ -18,5 +18,9 @@ export async function listBudgets(reader: Reader, id?: number): Promise<Budget[]
       if (budget.scope === 'EACH_TEAM') return teamId !== undefined;
       return budget.teamId === teamId || sees(budget.memberId);
     })
-    .map((budget) => ({ ...budget, exceptions: budget.exceptions.filter(({ memberId }) => sees(memberId)) }));
+    .map((budget) => ({
+      ...budget,
+      exceptions: budget.exceptions.filter(({ memberId }) => sees(memberId)),
+      groupLimits: budget.groupLimits.filter(({ labelId }) => labelId === teamId),
+    }));
 }

@@ -1,6 +1,6 @@
 import { tagsOf } from '@tokentab/ledger';
-import type { Census } from '@tokentab/orgs';
-import { type DayRange, periodAround } from '@tokentab/platform';
+import { type Census, labelNames } from '@tokentab/orgs';
+import { type DayRange, fiscalPeriodAround, HOUR_MS } from '@tokentab/platform';
 import type { SpendFilter } from '@tokentab/reports';
 import { type Check, movedIn, periodsToCheck } from '../alerts/check-scope';
 import { type Explained, explained, spendOf, topContributors } from '../alerts/contributors';
@@ -20,12 +20,17 @@ interface BudgetTrigger extends Standing, Trigger {
   filter: SpendFilter;
 }
 
-export async function checkThresholds(check: Check<'budgetId'>): Promise<undefined> {
+export async function checkThresholds(check: Check<'budgetId'>): Promise<Date | undefined> {
   const budget = await budgetById(check.reader, check.rule.budgetId);
   if (budget.paused && !check.collect) return;
   let crossings: BudgetTrigger[] = [];
-  for (const { days, movedIds } of periodsToCheck(check, budget.period)) {
-    const standings = await standingsIn(check.reader, budget, days, movedIds);
+  // Cash also moves with the calendar, the roster and the bills, which the ledger knows nothing of.
+  const isCash = budget.measure === 'CASH';
+  for (const { days, movedIds } of periodsToCheck(
+    isCash ? { ...check, moved: undefined } : check,
+    budget.period,
+  )) {
+    const standings = await standingsIn(check.reader, budget, days, check.now, movedIds);
     crossings = crossings.concat(
       standings.flatMap((standing) => {
         const threshold = thresholdReached(budget, standing);
@@ -33,9 +38,11 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<undefin
       }),
     );
   }
-  await raise(check, await explained(check.reader, await unraised(check, crossings)), (some, census) => ({
+  const fresh = await explained(check.reader, await unraised(check, crossings));
+  const countsOnly = await conditionsInWords(check, budget, fresh);
+  await raise(check, fresh, (some, census) => ({
     kind: 'BUDGET_THRESHOLD',
-    ...commonFigures(check, budget, some, census),
+    ...commonFigures(budget, countsOnly, some, census),
     highestPercent: some.reduce((top, { threshold }) => Math.max(top, threshold), 0),
     lines: some.map(({ subject, days, spent, limit, threshold }) => ({
       subject,
@@ -45,28 +52,31 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<undefin
       percent: threshold,
     })),
   }));
+  return isCash ? new Date(check.now.getTime() + HOUR_MS) : undefined;
 }
 
 export async function roomToThreshold({
   reader,
+  org,
   rule,
+  now,
   today,
 }: Check<'budgetId'>): Promise<bigint | undefined> {
   const budget = await budgetById(reader, rule.budgetId);
-  return headroomOf(reader, budget, periodAround(today, budget.period));
+  return headroomOf(reader, budget, fiscalPeriodAround(today, budget.period, org), now);
 }
 
 export async function checkForecast(check: Check<'budgetId'>): Promise<undefined> {
   const { reader, org, now, today } = check;
   const budget = await budgetById(reader, check.rule.budgetId);
-  const days = periodAround(today, budget.period);
+  const days = fiscalPeriodAround(today, budget.period, org);
   const history = historyBefore(today);
   const movedIds = movedIn(check, { from: history.from < days.from ? history.from : days.from, to: days.to });
   if ((budget.paused && !check.collect) || movedIds?.length === 0) return;
 
   // Once the limit is reached there is nothing left to foresee, and the budget's own threshold has said so.
   const announced = budget.thresholdPercents.includes(100);
-  const open = (await standingsIn(reader, budget, days, movedIds))
+  const open = (await standingsIn(reader, budget, days, now, movedIds))
     .filter(({ spent, limit }) => spent < limit || !announced)
     .map((standing) => triggerOf(budget, standing, days, 100));
   const outlooks = await withOutlook(reader, budget, await unraised(check, open), {
@@ -78,22 +88,20 @@ export async function checkForecast(check: Check<'budgetId'>): Promise<undefined
     .filter(({ forecast, limit }) => forecast !== null && forecast > limit)
     // An outlook's own `days` are its burn-down.
     .map((outlook) => ({ ...outlook, days }));
-  await raise(
-    check,
-    await explained(reader, await unraisedUnderAnyLimit(check, passing)),
-    (some, census) => ({
-      kind: 'BUDGET_FORECAST',
-      ...commonFigures(check, budget, some, census),
-      lines: some.map(({ subject, spent, limit, forecast, runsOutOn }) => ({
-        subject,
-        days,
-        spent,
-        limit,
-        forecast: forecast ?? 0n,
-        runsOutOn,
-      })),
-    }),
-  );
+  const fresh = await explained(reader, await unraisedUnderAnyLimit(check, passing));
+  const countsOnly = await conditionsInWords(check, budget, fresh);
+  await raise(check, fresh, (some, census) => ({
+    kind: 'BUDGET_FORECAST',
+    ...commonFigures(budget, countsOnly, some, census),
+    lines: some.map(({ subject, spent, limit, forecast, runsOutOn }) => ({
+      subject,
+      days,
+      spent,
+      limit,
+      forecast: forecast ?? 0n,
+      runsOutOn,
+    })),
+  }));
 }
 
 function triggerOf(budget: Budget, standing: Standing, days: DayRange, threshold: number): BudgetTrigger {
@@ -108,21 +116,43 @@ function triggerOf(budget: Budget, standing: Standing, days: DayRange, threshold
   };
 }
 
+type CountsOnly = Figures<'BUDGET_FORECAST'>['budget']['countsOnly'];
+
+/** A key keeps its number, since its name may be a person's. */
+async function conditionsInWords(
+  { reader, org }: Check,
+  { filter }: Budget,
+  triggers: Trigger[],
+): Promise<CountsOnly> {
+  const conditions: CountsOnly = [];
+  for (const { dimension, names } of triggers.length > 0 ? conditionsOf(filter) : []) {
+    const labels =
+      dimension === 'TEAM' || dimension === 'COST_CENTER' ? await labelNames(reader, dimension) : undefined;
+    conditions.push({
+      dimension: tagsOf(org).find((tag) => tag.dimension === dimension)?.attribute ?? dimension,
+      names: names.map((name) => labels?.get(Number(name)) ?? name),
+    });
+  }
+  return conditions;
+}
+
 function commonFigures(
-  { org }: Pick<Check, 'org'>,
   budget: Budget,
+  countsOnly: CountsOnly,
   triggers: (BudgetTrigger & Explained)[],
   census: Census,
 ): Omit<Figures<'BUDGET_FORECAST'>, 'kind' | 'lines'> {
   const { name, measure, limitNanos } = budget;
   const { part } = MEASURES[measure];
   const whole = spendOf(triggers);
-  const countsOnly = conditionsOf(budget.filter).map(({ dimension, names }) => ({
-    dimension: tagsOf(org).find((tag) => tag.dimension === dimension)?.attribute ?? dimension,
-    names,
-  }));
   return {
-    budget: { name, measure, limit: limitNanos, countsOnly },
+    budget: {
+      name,
+      measure,
+      limit: limitNanos,
+      countsOnly,
+      ...(budget.onLimit === 'STOP' && { stops: true }),
+    },
     periods: periodsOf(triggers),
     totals: { counted: costsOf(part(whole), census), whole: costsOf(whole, census) },
     contributors: topContributors(triggers, part),

@@ -4,7 +4,7 @@ import {
   type DayRange,
   HOUR_MS,
   hourOn,
-  periodAround,
+  fiscalPeriodAround,
   sumOf,
   weekdayOf,
 } from '@tokentab/platform';
@@ -59,14 +59,14 @@ async function sendDigest(check: Check, day: Day): Promise<void> {
 }
 
 /** Each budget's period around the week's last day, in figures that are no single person's. */
-async function budgetLines({ reader }: Check, lastDay: Day): Promise<BudgetInDigest[]> {
+async function budgetLines({ reader, org, now }: Check, lastDay: Day): Promise<BudgetInDigest[]> {
   const budgets = (await loadBudgets(reader)).filter(({ paused, scope }) => !paused && scope !== 'MEMBER');
   const lines: BudgetInDigest[] = [];
   for (const budget of budgets) {
-    const days = periodAround(lastDay, budget.period);
-    const standings = await standingsIn(reader, budget, days);
+    const days = fiscalPeriodAround(lastDay, budget.period, org);
+    const standings = await standingsIn(reader, budget, days, now);
     const atLimit = standings.filter(({ spent, limit }) => spent >= limit).length;
-    const only = budget.scope === 'ORG' || budget.scope === 'TEAM' ? standings[0] : undefined;
+    const only = budget.scope.startsWith('EACH') ? undefined : standings[0];
     const unknownBillingCost = sumOf(standings, ({ spend }) => spend.unknownBillingCost);
     const { byBilling, split } = MEASURES[budget.measure];
     const namesUnknown = byBilling && unknownBillingCost > 0n;

@@ -5,6 +5,7 @@ import { type Check, movedIn } from '../alerts/check-scope';
 import { type Explained, spendOf, topContributors } from '../alerts/contributors';
 import { raise } from '../alerts/raise';
 import { type Trigger, unraised, unraisedUnderAnyLimit } from '../alerts/raised';
+import { stopSessions } from '../guard/stops';
 import { costsOf } from '../payload/parts';
 import type { PayloadOf } from '../payload/payload';
 import { personIn, type Subject, subjectKey } from '../subjects';
@@ -13,6 +14,9 @@ import { usualRates } from './usual-rates';
 type RunawayCheck = Check<'minimumSpend'>;
 type Burn = Trigger & Explained & { spend: Spend };
 type Line = PayloadOf<'RUNAWAY_MEMBER'>['lines'][number];
+
+/** Stands in for the usual hour of someone who has none yet, such as a new CI job. */
+const NEWCOMER = { rate: 'NEWCOMER', hourlyCost: 5_000_000_000n } as const;
 
 /** Compares the last hour's cost with a fixed rate, or with the usual one. A subject raises one alert a day. */
 export async function checkRunaways(check: RunawayCheck): Promise<undefined> {
@@ -35,10 +39,18 @@ export async function checkRunaways(check: RunawayCheck): Promise<undefined> {
   });
 
   const fresh = await unraisedUnderAnyLimit(check, runaways);
+  if (rule.stops && !check.collect)
+    await stopSessions(
+      check.reader,
+      rule.id,
+      fresh.map(({ subject }) => subject),
+      now,
+    );
   const workOf = await costliestWork(check, fresh, days, since);
   await raise(check, fresh, (some, census) => ({
     kind: rule.kind === 'RUNAWAY_SESSION' ? 'RUNAWAY_SESSION' : 'RUNAWAY_MEMBER',
     hourEndsAt: now,
+    ...(rule.stops && { stops: true }),
     lines: rankedBy(some, ({ spend }) => spend.cost).map(({ subject, spend, passed }) => ({
       subject,
       cost: spend.cost,
@@ -77,8 +89,9 @@ function ratePassed(
 ): Line['passed'] | undefined {
   if (rule.hourlyLimit !== null && cost >= rule.hourlyLimit)
     return { rate: 'LIMIT', hourlyCost: rule.hourlyLimit };
-  if (rule.timesUsual === null || !usual || cost < rule.minimumSpend) return undefined;
-  return Number(cost) / Number(usual) >= rule.timesUsual ? { rate: 'USUAL', hourlyCost: usual } : undefined;
+  if (rule.timesUsual === null || cost < rule.minimumSpend) return undefined;
+  const passed = usual ? ({ rate: 'USUAL', hourlyCost: usual } as const) : NEWCOMER;
+  return Number(cost) / Number(passed.hourlyCost) >= rule.timesUsual ? passed : undefined;
 }
 
 /** Those who moved and spent enough in the whole day, which the rollups know. Only their requests are read. */

@@ -22,11 +22,12 @@ export const measure = z.enum([
   'TOTAL_COST',
   'NARRATION_COST',
   'OVERHEAD_COST',
+  'CASH',
 ]);
 
 const subject = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('org') }),
-  z.object({ kind: z.enum(['member', 'team', 'model']), id: z.number() }),
+  z.object({ kind: z.enum(['member', 'team', 'costCenter', 'model']), id: z.number() }),
   z.object({ kind: z.literal('session'), id: z.number(), memberId: z.number() }),
 ]);
 

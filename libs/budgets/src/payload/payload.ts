@@ -22,6 +22,7 @@ const aboutBudget = common.extend({
     name: z.string(),
     measure,
     limit: usd,
+    stops: z.literal(true).optional(),
     /** A tag is given by its attribute, since its place may go to another. */
     countsOnly: z.array(z.object({ dimension: z.string(), names: z.array(z.string()) })),
   }),
@@ -54,10 +55,11 @@ const share = common.extend({
 const runaway = common.extend({
   kind: z.enum(['RUNAWAY_SESSION', 'RUNAWAY_MEMBER']),
   hourEndsAt: moment,
+  stops: z.literal(true).optional(),
   lines: z.array(
     line.extend({
       cost: usd,
-      passed: z.object({ rate: z.enum(['LIMIT', 'USUAL']), hourlyCost: usd }),
+      passed: z.object({ rate: z.enum(['LIMIT', 'USUAL', 'NEWCOMER']), hourlyCost: usd }),
       /** Where most of it was spent, for a member that is no person, and whose name says little. */
       mostlyIn: z.object({ repository: z.string().nullable(), sessionId: z.number() }).optional(),
       tagSetId: z.number().optional(),
@@ -108,7 +110,11 @@ const budgetInDigest = line.extend({
   days,
   /** Null for a budget on each team or member, whose subjects are only counted. */
   standing: z.object({ spent: usd, limit: usd }).nullable(),
-  subjects: z.object({ kind: z.enum(['org', 'team', 'member']), count: z.number(), atLimit: z.number() }),
+  subjects: z.object({
+    kind: z.enum(['org', 'team', 'member', 'costCenter']),
+    count: z.number(),
+    atLimit: z.number(),
+  }),
   unknownBillingCost: usd,
 });
 

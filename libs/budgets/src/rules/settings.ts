@@ -7,7 +7,7 @@ export type FreeRuleKind = Exclude<RuleKind, 'BUDGET_THRESHOLD'>;
 // prettier-ignore
 const NAMES = [
   'budgetId', 'scope', 'teamId', 'memberId', 'period', 'percent', 'minimumSpend', 'hourlyLimit', 'timesUsual',
-  'silentHours', 'weekday', 'hour',
+  'silentHours', 'weekday', 'hour', 'stops',
 ] as const;
 
 export type RuleSettings = Pick<Rows.AlertRule, (typeof NAMES)[number]>;
@@ -33,7 +33,7 @@ const TAKES: Record<FreeRuleKind, Defaults> = {
   BUDGET_FORECAST: { budgetId: REQUIRED },
   NARRATION_SHARE: SHARE,
   OVERHEAD_SHARE: SHARE,
-  RUNAWAY_SESSION: RUNAWAY,
+  RUNAWAY_SESSION: { ...RUNAWAY, stops: null },
   RUNAWAY_MEMBER: RUNAWAY,
   SEAT_BILLED_BY_TOKEN: { minimumSpend: DOLLAR, period: 'WEEK' },
   QUOTA: { percent: 90 },
@@ -79,6 +79,6 @@ export function checkedSettings(kind: FreeRuleKind, given: Partial<RuleSettings>
   }
   if ((settings.minimumSpend ?? 0n) < 0n) refuse('minimumSpend', "The least spend can't be negative.");
   if ((settings.hourlyLimit ?? 1n) <= 0n) refuse('hourlyLimit', 'The limit for an hour must be more than 0.');
-  if (takes === RUNAWAY && settings.hourlyLimit === null) settings.timesUsual ??= USUAL_TIMES;
+  if ('timesUsual' in takes && settings.hourlyLimit === null) settings.timesUsual ??= USUAL_TIMES;
   return settings;
 }

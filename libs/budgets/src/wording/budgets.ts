@@ -19,9 +19,11 @@ const NOTABLE_NARRATION_PERCENT = 10n;
 
 export function wordThreshold(payload: PayloadOf<'BUDGET_THRESHOLD'>): Notice {
   const { budget, highestPercent, lines } = payload;
+  const isStopping = budget.stops && highestPercent >= 100;
   return {
     ...background(payload),
-    title: `Budget “${budget.name}” passed ${highestPercent}%`,
+    title: `Budget “${budget.name}” passed ${highestPercent}%${isStopping ? ', and has stopped work' : ''}`,
+    ...(isStopping && { action: 'To let the work go on, an admin can grant an extra for this period.' }),
     lines: sentences(
       lines,
       (line) => `${against(budget.measure, line)}, ${displayDays(line.days)}, past ${line.percent}%`,
@@ -107,7 +109,7 @@ function budgetAction(measure: BudgetMeasure, { narrationCost, sourcedCost }: Co
 function budgetSentence({ budget, days, standing, subjects, unknownBillingCost }: BudgetInDigest): string {
   const figure = standing
     ? against(budget.measure, standing)
-    : `${subjects.atLimit} of ${subjects.count} ${subjects.kind}s at the limit`;
+    : `${subjects.atLimit} of ${subjects.count} ${subjects.kind === 'costCenter' ? 'cost centre' : subjects.kind}s at the limit`;
   const beside =
     MEASURES[budget.measure].byBilling && unknownBillingCost > 0n
       ? `, beside ${displayUsd(unknownBillingCost)} of unknown billing`

@@ -70,9 +70,16 @@ export function wordRunaway(payload: PayloadOf<keyof typeof RUNAWAYS>): Notice {
   const hourEnd = localTime(hourEndsAt, timeZone);
   return {
     ...RUNAWAYS[kind],
+    ...(payload.stops && {
+      action:
+        'Where the hooks are installed, the session is stopped. An admin can release it, on the Budgets page.',
+    }),
     lines: sentences(lines, ({ subject, cost, passed: { rate, hourlyCost }, mostlyIn }) => {
       const times = Number((Number(cost) / Number(hourlyCost)).toFixed(1));
-      const comparison = rate === 'LIMIT' ? 'past the limit of' : `${times} times the usual`;
+      const comparison =
+        rate === 'LIMIT'
+          ? 'past the limit of'
+          : `${times} times ${rate === 'USUAL' ? 'the usual' : "a newcomer's"}`;
       const session = subject.kind !== 'session' && mostlyIn?.sessionId && `session ${mostlyIn.sessionId}`;
       const places = [mostlyIn?.repository, session].filter(Boolean).join(', ');
       return `${displayUsd(cost)} in the hour to ${hourEnd}, ${comparison} ${displayUsd(hourlyCost)} an hour${places && `, mostly in ${places}`}`;

@@ -1,5 +1,7 @@
-import type { Reader } from '@tokentab/orgs';
-import { type DayRange, sql } from '@tokentab/platform';
+import type { BillingMode, Reader } from '@tokentab/orgs';
+import { type Day, type DayRange, jsonRows, sql } from '@tokentab/platform';
+import { withProfileOf } from '../look-ups';
+import { spendSource } from '../sums';
 import { type RequestFilter, visibleRequests } from './requests';
 
 export interface UsualHour {
@@ -29,4 +31,38 @@ export async function lastRequestAt(reader: Reader, days: DayRange, until: Date)
     sql`SELECT r.at FROM requests r WHERE ${await visibleRequests(reader, days)} AND r.at <= ${until} ORDER BY r.at DESC LIMIT 1`,
   );
   return last?.at;
+}
+
+/** The last of these days on which each member made a request. */
+export async function lastDaysOf(
+  reader: Reader,
+  filter: RequestFilter,
+): Promise<{ memberId: number; day: Day }[]> {
+  return jsonRows(
+    reader.tx,
+    sql`SELECT r.member_id AS "memberId", max(r.day) AS day ${await spendSource(reader, filter, ['MEMBER', 'DAY'], [])} GROUP BY 1`,
+  );
+}
+
+export interface LatestRequest {
+  sessionId: number;
+  memberId: number;
+  teamId: number;
+  costCenterId: number;
+  billingMode: BillingMode;
+  repository: string | null;
+  atMs: number;
+}
+
+/** Each session's last request in these days. */
+export async function latestRequests(reader: Reader, filter: RequestFilter): Promise<LatestRequest[]> {
+  return jsonRows(
+    reader.tx,
+    sql`
+      SELECT r.session_id AS "sessionId", r.member_id AS "memberId", r.team_id AS "teamId", r.cost_center_id AS "costCenterId",
+        r.billing_mode AS "billingMode", p.repository, extract(epoch FROM r.at) * 1000 AS "atMs"
+      FROM (
+        SELECT DISTINCT ON (r.session_id, r.member_id) * FROM requests r WHERE ${await visibleRequests(reader, filter)}
+        ORDER BY r.session_id, r.member_id, r.at DESC, r.id DESC) r ${withProfileOf('r')}`,
+  );
 }

@@ -1,2 +1,2 @@
-export { lastRequestAt, usualHours } from './activity';
+export { lastDaysOf, lastRequestAt, type LatestRequest, latestRequests, usualHours } from './activity';
 export { spendByBillingRule, spendSince, spendSinceEach, workSince } from './spend-since';

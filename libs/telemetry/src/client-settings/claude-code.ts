@@ -14,6 +14,7 @@ import {
   type Route,
   type Table,
 } from './client';
+import { withGuardHooks } from './guard-hooks';
 import { find, type Found, narrowedTo, problem, sectionOf, without } from './layers';
 import { isNameHelper, nameHelper } from './name-helper';
 import { DEFAULT_ENDPOINT, headersInList, isSameAddress, signalUrl } from './otlp-options';
@@ -95,9 +96,12 @@ function configure(settings: Table, destination: Destination): Table {
   );
   const env = { ...without(old, bySignal), ...ours };
   const helper = helperFor(destination, settings[HEADERS_HELPER], staying);
-  return helper === undefined
-    ? { ...without(settings, [HEADERS_HELPER]), env }
-    : { ...settings, env, [HEADERS_HELPER]: helper };
+  return withGuardHooks(
+    helper === undefined
+      ? { ...without(settings, [HEADERS_HELPER]), env }
+      : { ...settings, env, [HEADERS_HELPER]: helper },
+    destination,
+  );
 }
 
 /** The client runs one helper, and the user's own may carry a proxy's token. */

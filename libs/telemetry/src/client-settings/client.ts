@@ -4,6 +4,8 @@ export interface Destination {
   ingestKey: string;
   /** A shell command that prints who is at the keyboard. Null for none, and left out for git's email. */
   nameCommand?: string | null;
+  /** Adds the hooks that let a budget warn or stop. This is what they do while Tokentab can't be asked. */
+  guard?: 'allow' | 'stop';
 }
 
 /** A settings file's contents, or a table within it. */

@@ -8,6 +8,7 @@ export const CLIENTS: ClientSettings[] = [CLAUDE_CODE_SETTINGS, CODEX_SETTINGS, 
 export { CLAUDE_CODE_SETTINGS };
 export type { ClientSettings, Destination, Inspection, Layer, Naming, Problem, Route, Table } from './client';
 export { GRPC_METHODS } from './grpc-methods';
+export { GUARD_HEADERS, hookOutput, VERDICT_PATH } from './guard-hooks';
 export { isTable, setupCommandLine } from './layers';
 export { nameHelper } from './name-helper';
 export { isSameAddress, signalUrl } from './otlp-options';

@@ -8,7 +8,7 @@ export const GIT_EMAIL = 'git config user.email';
  */
 export function nameHelper(nameCommand = GIT_EMAIL): string {
   return [
-    `who=$(eval ${quoted(nameCommand)} 2>/dev/null </dev/null)`,
+    findingName(nameCommand),
     'LC_ALL=C',
     `case $who in ''|*[!\\ -~]*|*[\\"\\\\]*) printf '{}';; *) printf '{"${NAME_HEADER}":"%s"}' "$who";; esac`,
   ].join('; ');
@@ -18,4 +18,8 @@ export function nameHelper(nameCommand = GIT_EMAIL): string {
 export const isNameHelper = (helper: unknown): helper is string =>
   typeof helper === 'string' && helper.includes(NAME_HEADER);
 
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+/** Sets the shell's variable `who`. */
+export const findingName = (nameCommand = GIT_EMAIL): string =>
+  `who=$(eval ${quoted(nameCommand)} 2>/dev/null </dev/null)`;
+
+export const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
