@@ -78,7 +78,7 @@ test.concurrent('a name that matches nothing gets a warning, and a filter by mem
   expect(extensions.warnings).toEqual([
     { code: 'UNKNOWN_NAME', field: 'skills', message: expect.stringContaining('Did you mean review?') },
   ]);
-  await expect(budget({ filter: [only('MEMBER', '1')] })).rejects.toThrow("can't be narrowed by TEAM");
+  await expect(budget({ filter: [only('MEMBER', '1')] })).rejects.toThrow("can't be narrowed by MEMBER");
   const many = Array.from({ length: 101 }, (_, index) => `2.1.${index}`);
   await expect(budget({ filter: [only('CLIENT_VERSION', ...many)] })).rejects.toThrow('100 client versions');
 });

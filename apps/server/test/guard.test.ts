@@ -9,7 +9,7 @@ import { dev, emailOf, logs, spending } from '@tokentab/testing';
 import { NOW, useService } from '@tokentab/testing/service';
 import { expect, onTestFinished, test } from 'vitest';
 import { CASH, eventually, now, SEAT, useAlerting } from './alerting';
-import { loadRoster } from './month-end';
+import { codexRequests, loadRoster } from './month-end';
 
 const { service, watched } = useAlerting(useService({ sweepMs: 100 }));
 const STOP = {
@@ -55,6 +55,8 @@ test.concurrent(
         earlier(6, { ...dev(2), ...CASH }),
         now(1, { ...dev(2), ...SEAT, 'session.id': 'later-on-a-seat' }),
         now(1, { ...dev(3), ...CASH }),
+        earlier(1, { ...dev(4), ...SEAT }),
+        ...codexRequests(4, '2026-12-25', 20, { auth_mode: 'ApiKey' }),
       ]),
     );
     await isStopped(org.ingest, { session: 'session-1' });
@@ -62,12 +64,14 @@ test.concurrent(
       `Tokentab: The budget "Tokens" is used up, so this work is stopped. It resets on 2027-01-01, and an admin can grant more: ${service.url}/budgets?budget=${id}`,
     );
     expect(await ask(org.ingest, { session: 'session-2' })).toContain('stopped');
-    // A seat's session; one whose latest request was on a seat; another's session under a stopped name; and a stranger.
+    // A seat's session; one whose latest request was on a seat; another's session under a stopped name; one who is under the limit;
+    // one who passed it with Codex and has Claude Code on a seat; and a stranger.
     for (const who of [
       { number: 1, session: 'on-the-seat' },
       { number: 2 },
       { number: 1, session: 'session-3' },
       { number: 3 },
+      { number: 4 },
       {},
     ])
       expect(await ask(org.ingest, who)).toBeUndefined();

@@ -15,6 +15,7 @@ interface SetupOptions extends Connection, ManagedDir {
   nameCommand?: string;
   guard?: boolean;
   stopWhenDown?: boolean;
+  guardUrl?: string;
 }
 
 export const setupCommand = connected(new Command('setup'), 'an ingest key')
@@ -37,6 +38,11 @@ export const setupCommand = connected(new Command('setup'), 'an ingest key')
       "for a workload: the hooks stop work while Tokentab can't be asked",
     ).implies({ guard: true }),
   )
+  .addOption(
+    new Option('--guard-url <url>', "where the hooks ask, if --url is a Collector's").implies({
+      guard: true,
+    }),
+  )
   .addOption(managedDirOption())
   .action(async (agent: string, options: SetupOptions) => {
     const destination = {
@@ -44,6 +50,7 @@ export const setupCommand = connected(new Command('setup'), 'an ingest key')
       ingestKey: checkedKey(options.key?.trim()),
       nameCommand: nameCommandFor(agent, options),
       guard: guardFor(agent, options),
+      guardEndpoint: options.guardUrl && checkedEndpoint(options.guardUrl),
     };
     for (const client of CLIENTS.filter(({ id }) => id === agent)) {
       if (options.write) await writeSettings(client, destination, options);

@@ -33,7 +33,12 @@ export async function boundBy(
 ): Promise<Bound> {
   const memberIds =
     counted.memberIds ?? ((await sumColumns(reader, counted, ['MEMBER'], [])).keys[0] as number[]);
-  const lastDays = await lastDaysOf(reader, { from: counted.from, to: counted.to, memberIds });
+  const lastDays = await lastDaysOf(reader, {
+    from: counted.from,
+    to: counted.to,
+    memberIds,
+    codingAgents: counted.codingAgents,
+  });
   const sessions: Lately[] = [];
   for (const [day, own] of groupedBy(lastDays, ({ day }) => day)) {
     const days = { from: day > counted.from ? addDays(day, -1) : day, to: day };
@@ -95,8 +100,8 @@ async function sessionsOn(reader: Reader, counted: SpendFilter): Promise<Lately[
     }));
     return new Map(rows.sort((a, b) => a.day.localeCompare(b.day)).map((row) => [keyOf(row), row]));
   };
-  const { from, to, memberIds } = counted;
-  const [all, part] = [await requestsOf({ from, to, memberIds }), await requestsOf(counted)];
+  const { from, to, memberIds, codingAgents } = counted;
+  const [all, part] = [await requestsOf({ from, to, memberIds, codingAgents }), await requestsOf(counted)];
   return [...all].map(([key, { requests, ...session }]) => {
     const own = part.get(key);
     return {

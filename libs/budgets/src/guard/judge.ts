@@ -16,7 +16,7 @@ import {
   type Tenant,
 } from '@tokentab/platform';
 import type { LatestRequest, SpendFilter } from '@tokentab/reports';
-import { OVERHEAD_CATEGORIES } from '@tokentab/telemetry';
+import { CLAUDE_CODE, OVERHEAD_CATEGORIES } from '@tokentab/telemetry';
 import { headroomOf } from '../budgets/headroom';
 import { type Budget, loadBudgets } from '../budgets/load';
 import { MEASURES } from '../budgets/measures';
@@ -155,15 +155,7 @@ async function ofBudget({ reader, org, now, today }: Look, budget: Budget): Prom
   for (const [level, standings] of groupedBy(await standingsIn(reader, budget, days, now), levelOf)) {
     if (level === undefined) continue;
     const counted = countedBy(budget, standings, days);
-    const yesterday = addDays(today, -1);
-    const bound =
-      level !== 'STOP'
-        ? // Someone who comes back later is warned after their first request.
-          await boundBy(reader, { ...counted, from: days.from > yesterday ? days.from : yesterday })
-        : counted.categories
-          ? // Nothing says that a new session will have narration.
-            { ...(await boundBy(reader, counted)), memberIds: [] }
-          : await boundBy(reader, counted, (request) => takes(counted, request));
+    const bound = await (level === 'STOP' ? stoppedBy(reader, counted) : warnedOf(reader, counted, today));
     found.push({
       ...bound,
       action: level === 'STOP' ? 'STOP' : 'WARN',
@@ -175,6 +167,20 @@ async function ofBudget({ reader, org, now, today }: Look, budget: Budget): Prom
     });
   }
   return found.sort((a, b) => a.mark.localeCompare(b.mark));
+}
+
+async function stoppedBy(reader: Reader, counted: SpendFilter): Promise<Bound> {
+  // Only it has the hooks, and how someone pays for another agent says nothing of their next session.
+  const hooked = { ...counted, codingAgents: [CLAUDE_CODE] };
+  // Nothing says that a new session will have narration.
+  if (counted.categories) return { ...(await boundBy(reader, hooked)), memberIds: [] };
+  return boundBy(reader, hooked, (request) => takes(counted, request));
+}
+
+/** Someone who comes back after longer is warned after their first request. */
+function warnedOf(reader: Reader, counted: SpendFilter, today: Day): Promise<Bound> {
+  const yesterday = addDays(today, -1);
+  return boundBy(reader, { ...counted, from: counted.from > yesterday ? counted.from : yesterday });
 }
 
 /** The requests that a budget counts for some of its subjects. */

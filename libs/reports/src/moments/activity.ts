@@ -1,5 +1,6 @@
 import type { BillingMode, Reader } from '@tokentab/orgs';
 import { type Day, type DayRange, jsonRows, sql } from '@tokentab/platform';
+import type { SpendFilter } from '../filter';
 import { withProfileOf } from '../look-ups';
 import { spendSource } from '../sums';
 import { type RequestFilter, visibleRequests } from './requests';
@@ -36,7 +37,7 @@ export async function lastRequestAt(reader: Reader, days: DayRange, until: Date)
 /** The last of these days on which each member made a request. */
 export async function lastDaysOf(
   reader: Reader,
-  filter: RequestFilter,
+  filter: SpendFilter,
 ): Promise<{ memberId: number; day: Day }[]> {
   return jsonRows(
     reader.tx,

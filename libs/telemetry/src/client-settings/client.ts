@@ -6,6 +6,8 @@ export interface Destination {
   nameCommand?: string | null;
   /** Adds the hooks that let a budget warn or stop. This is what they do while Tokentab can't be asked. */
   guard?: 'allow' | 'stop';
+  /** Where they ask, if the telemetry goes to a Collector. */
+  guardEndpoint?: string;
 }
 
 /** A settings file's contents, or a table within it. */

@@ -26,7 +26,7 @@ export const hookOutput = (action: 'WARN' | 'STOP', text: string): string =>
  */
 function hookCommand(
   event: string,
-  { endpoint, ingestKey, nameCommand, guard = 'allow' }: Destination,
+  { endpoint, ingestKey, nameCommand, guard = 'allow', guardEndpoint = endpoint }: Destination,
 ): string {
   const headers = [
     quoted(`Authorization: Bearer ${ingestKey}`),
@@ -44,7 +44,7 @@ function hookCommand(
     'repo=${repo:+${owner##*[/:@]}/${repo##*[/:@]}}',
     'case $who in *[!\\ -~]*) who=;; esac',
     'case $repo in *[!\\ -~]*) repo=;; esac',
-    `said=$(curl -sf -m ${SECONDS[guard][0]} -X POST ${headers.map((header) => `-H ${header}`).join(' ')} ${quoted(endpoint + VERDICT_PATH)} </dev/null 2>/dev/null)`,
+    `said=$(curl -sf -m ${SECONDS[guard][0]} -X POST ${headers.map((header) => `-H ${header}`).join(' ')} ${quoted(guardEndpoint + VERDICT_PATH)} </dev/null 2>/dev/null)`,
     `case $said in '{}'|'{"systemMessage":'*'}'|'{"continue":false,'*'}') ;; *) said=${quoted(guard === 'stop' ? hookOutput('STOP', UNREACHABLE) : '{}')};; esac`,
     `case $said in '{"continue"'*) [ -z "$TOKENTAB_STOP_FILE" ] || printf '%s\\n' "$said" >"$TOKENTAB_STOP_FILE";; esac`,
     `printf %s "$said"`,
