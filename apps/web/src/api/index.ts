@@ -6,4 +6,5 @@ export * from './graphql';
 export { send } from './http';
 export * from './use-action';
 export * from './use-api';
+export * from './use-dry-run';
 export type { Warning } from './warnings';

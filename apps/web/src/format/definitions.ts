@@ -1,11 +1,19 @@
 /** What the figures that several pages show mean. docs/figures.md has the whole of it. */
 export const DEFINITIONS = {
-  cash: 'Requests that are billed by the token, at the price in force at the time. Seat fees are not in it, and it is not an invoice.',
+  cash: 'What vendors charge: seat fees, token-billed cost, the differences to booked bills, and other charges.',
+  seatFee:
+    "The roster's fee, or else the plan's list price, prorated by calendar days. An unused seat counts too.",
+  tokenBilled:
+    "Requests that are billed by the token, as measured, at the price in force at the time. A seat holder's fast mode is in it. It is one part of the cash.",
+  seatBillDifference: "Where bills for seats are booked: what was billed, less the roster's fees.",
+  tokenBillDifference:
+    'Where bills for tokens are booked: what was billed, less the token-billed cost. It goes to the people that the bill names, and is otherwise shared by use.',
+  otherCharges: 'Charges that an admin typed in, less credits.',
   subscriptionValue:
     'What use under a subscription would have cost in tokens. It spends quota, not cash, so it is never added to cash.',
   unknownBilling:
-    'Cost where nothing says how it was paid. A roster or a default billing mode sorts it into cash and subscription value, in history too.',
-  cost: 'Every request at token prices, however it was paid: cash, subscription value and unknown billing together. Only the first is money spent.',
+    'Cost where nothing says how it was paid. A roster or a default billing mode sorts it into token-billed cost and subscription value, in history too.',
+  cost: 'Every request at token prices, however it was paid: token-billed cost, subscription value and unknown billing together. Only the first is money spent.',
   overhead:
     "Requests that the client makes by itself: narration, compaction, suggestions, housekeeping and classifiers. Its share is of the cost of Claude Code's requests that name a source.",
   narration:

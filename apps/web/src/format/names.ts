@@ -19,6 +19,15 @@ export const BILLING_NAMES: Record<Schema<'BillingMode'>, string> = {
   UNKNOWN: 'Unknown billing',
 };
 
+/** What cash is the sum of, by the API's fields. */
+export const CASH_PARTS = [
+  { key: 'seatFee', name: 'Seat fees', onlyIfAny: false },
+  { key: 'tokenBilled', name: 'Token-billed cost', onlyIfAny: false },
+  { key: 'seatBillDifference', name: 'Seat bill difference', onlyIfAny: true },
+  { key: 'tokenBillDifference', name: 'Token bill difference', onlyIfAny: true },
+  { key: 'otherCharges', name: 'Other charges', onlyIfAny: true },
+] as const;
+
 export const FORM_NAMES: Record<Schema<'NarrationForm'>, string> = {
   FORK: 'Fork',
   SHORT_NOTES: 'Short notes',

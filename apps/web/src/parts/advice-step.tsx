@@ -31,7 +31,7 @@ export function Instruction({
         <p className="muted small">
           {showsSaving ? (
             <>
-              Saves <b>{money(saving.total)}</b>, of which {money(saving.cash)} is cash.
+              Saves <b>{money(saving.total)}</b>, of which {money(saving.cash)} is token-billed cost.
             </>
           ) : (
             'Each saving is an'

@@ -118,8 +118,8 @@ function Change({ rows, forOne }: { rows: [Row, ...Row[]]; forOne: boolean }): R
             numeric: true,
           },
           {
-            name: 'In cash',
-            means: DEFINITIONS.cash,
+            name: 'Token-billed',
+            means: DEFINITIONS.tokenBilled,
             cell: (row) => money(row.step.saving.cash),
             numeric: true,
           },

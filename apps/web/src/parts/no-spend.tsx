@@ -12,6 +12,7 @@ import {
   useViewer,
 } from '../state';
 import { Button, Card, Empty } from '../ui';
+import { CASH } from './cash';
 import { SpendFigures } from './spend-figures';
 import { TOTALS } from './totals';
 
@@ -43,13 +44,15 @@ export function NothingHere({ filter, warnings }: { filter: SpendFilter; warning
   const { active } = useFilter();
   const names = useFilterNames();
   const earlier = useApi(TOTALS, { filter: { ...filter, ...useRange().before } });
+  // Seats and charges cost money without a request.
+  const hasCash = Boolean(Number(useApi(CASH, { filter }).data?.org.spend.cash?.cash));
   const unnamed = [...names].find(([, name]) => name === null)?.[0];
   if (unnamed) return <NoSuchValue dimension={unnamed} />;
 
   const aboutNames = warnings.filter(({ field }) => !field?.endsWith('Ids'));
   return (
     <Card>
-      {Number(earlier.data?.org.spend.total.requests) > 0 && <SpendFigures filter={filter} />}
+      {(hasCash || Number(earlier.data?.org.spend.total.requests) > 0) && <SpendFigures filter={filter} />}
       <Empty title="No requests" action={<Widen />}>
         Nothing was counted on these days{active.length > 0 && ' under these filters'}.
         {aboutNames.map(({ message }) => ` ${message}`)}

@@ -8,8 +8,11 @@ const MEMBERS = graphql(`
     org { found: members(search: $search, first: $first) { id label } given: members(ids: $given) { id label } }
   }
 `);
-const TEAMS = graphql(`
-  query TeamChoices { org { teams { id name } } }
+const GROUPS = graphql(`
+  query GroupChoices { org { teams { id name } costCenters { id name } } }
+`);
+const VENDORS = graphql(`
+  query VendorChoices { org { vendors } }
 `);
 const NAMES = graphql(`
   query KnownNames($of: Dimension!, $search: String, $first: Int!) {
@@ -47,18 +50,30 @@ export function MemberPicker(field: PickerProps): ReactNode {
   );
 }
 
-export function TeamPicker(field: PickerProps): ReactNode {
+export const TeamPicker = (field: PickerProps): ReactNode => (
+  <GroupPicker list="teams" noun="team" {...field} />
+);
+
+export const CostCenterPicker = (field: PickerProps): ReactNode => (
+  <GroupPicker list="costCenters" noun="cost centre" {...field} />
+);
+
+function GroupPicker({
+  list,
+  noun,
+  ...field
+}: PickerProps & { list: 'teams' | 'costCenters'; noun: string }): ReactNode {
   const [search, setSearch] = useState('');
   const wanted = search.trim().toLowerCase();
   return (
-    <Loaded query={useApi(TEAMS, {})} height={FIELD_HEIGHT}>
+    <Loaded query={useApi(GROUPS, {})} height={FIELD_HEIGHT}>
       {({ org }) => {
-        const teams = org.teams.map(({ id, name }): Choice => [id, name]);
+        const groups = org[list].map(({ id, name }): Choice => [id, name]);
         return (
           <Picker
-            found={teams.filter(([, name]) => name.toLowerCase().includes(wanted))}
-            given={teams.find(([id]) => id === field.defaultValue)}
-            search={{ label: 'Find a team', value: search, onChange: setSearch }}
+            found={groups.filter(([, name]) => name.toLowerCase().includes(wanted))}
+            given={groups.find(([id]) => id === field.defaultValue)}
+            search={{ label: `Find a ${noun}`, value: search, onChange: setSearch }}
             {...field}
           />
         );
@@ -129,6 +144,22 @@ export function NameField({ of, multiple, onChange, ...field }: NameFieldProps):
             value={finished + name}
             label={includes(name, search) ? undefined : `Like ${typed}`}
           />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+/** Suggests the known vendors, and takes any other too. */
+export function VendorField(field: Partial<ComponentProps<typeof TextField>>): ReactNode {
+  const list = useId();
+  const { data } = useApi(VENDORS, {});
+  return (
+    <>
+      <TextField name="vendor" label="Vendor" {...field} list={list} />
+      <datalist id={list}>
+        {data?.org.vendors.map((vendor) => (
+          <option key={vendor} value={vendor} />
         ))}
       </datalist>
     </>

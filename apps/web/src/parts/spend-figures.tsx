@@ -3,6 +3,7 @@ import { type ResultOf, useApi } from '../api';
 import { DEFINITIONS, money, periodName } from '../format';
 import { type SpendFilter, useFilter, useRange } from '../state';
 import { Change, Figure, Figures, Loaded } from '../ui';
+import { CashFigure, CashParts } from './cash';
 import { TOTALS } from './totals';
 
 type Total = ResultOf<typeof TOTALS>['org']['spend']['total'];
@@ -15,7 +16,11 @@ interface Headline {
 }
 
 const HEADLINES: Headline[] = [
-  { name: 'Cash', means: DEFINITIONS.cash, of: (total) => ({ cost: total.tokenBilledCost }) },
+  {
+    name: 'Token-billed cost',
+    means: DEFINITIONS.tokenBilled,
+    of: (total) => ({ cost: total.tokenBilledCost }),
+  },
   {
     name: 'Subscription value',
     means: DEFINITIONS.subscriptionValue,
@@ -49,6 +54,7 @@ export function SpendFigures({ filter }: { filter: SpendFilter }): ReactNode {
       {({ org }) => (
         <>
           <Figures>
+            <CashFigure filter={filter} />
             {HEADLINES.map(({ name, means, of, onlyIfAny }) => {
               const { cost, ofCost } = of(org.spend.total);
               if (onlyIfAny && cost !== null && Number(cost) === 0) return null;
@@ -73,7 +79,10 @@ export function SpendFigures({ filter }: { filter: SpendFilter }): ReactNode {
               );
             })}
           </Figures>
-          <p className="muted small">Compared with {periodName(daysBefore)}.</p>
+          <div className="muted small">
+            <CashParts filter={filter} />
+            <p>Compared with {periodName(daysBefore)}.</p>
+          </div>
         </>
       )}
     </Loaded>

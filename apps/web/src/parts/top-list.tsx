@@ -106,7 +106,7 @@ export function TopList({ title, param, choices, filter }: TopListProps): ReactN
                 headings={[
                   words.title,
                   <Term means={DEFINITIONS.cost}>Cost</Term>,
-                  <Term means={DEFINITIONS.cash}>Cash</Term>,
+                  <Term means={DEFINITIONS.tokenBilled}>Token-billed</Term>,
                   ...(hasShare ? [<Term means={DEFINITIONS.narration}>Narration</Term>] : []),
                 ]}
                 rows={list}

@@ -11,8 +11,8 @@ export { type Dimension, NO_VALUE };
 /** In the order of the chips and the tabs. A dimension that is not named here comes last. */
 // prettier-ignore
 const SHOWN = startingWith([
-  'MEMBER', 'TEAM', 'COST_CENTER', 'MODEL', 'PROVIDER', 'EFFORT', 'CATEGORY', 'SOURCE', 'BILLING_MODE', 'CODING_AGENT',
-  'CLIENT_VERSION', 'REPOSITORY', 'SUBAGENT_TYPE',
+  'MEMBER', 'TEAM', 'COST_CENTER', 'MODEL', 'VENDOR', 'PROVIDER', 'EFFORT', 'CATEGORY', 'SOURCE', 'BILLING_MODE',
+  'CODING_AGENT', 'CLIENT_VERSION', 'REPOSITORY', 'SUBAGENT_TYPE',
 ]);
 
 /** Each dimension's parameter in the address and its list in the API's filter. */

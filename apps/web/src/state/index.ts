@@ -5,3 +5,4 @@ export * from './filters';
 export * from './paging';
 export * from './params';
 export * from './range';
+export * from './typed';

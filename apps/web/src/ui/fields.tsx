@@ -74,6 +74,11 @@ export function MoneyField(props: Labelled & ComponentProps<'input'>): ReactNode
   return <TextField type="number" min={0} step="any" {...props} />;
 }
 
+/** Its value is YYYY-MM, which is typed as such in a browser that has no picker for months. */
+export function MonthField(props: Labelled & ComponentProps<'input'>): ReactNode {
+  return <TextField type="month" placeholder="YYYY-MM" {...props} />;
+}
+
 /** A whole number. */
 export function CountField(props: Labelled & ComponentProps<'input'>): ReactNode {
   return <TextField type="number" inputMode="numeric" min={0} step={1} {...props} />;

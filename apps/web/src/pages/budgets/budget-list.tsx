@@ -33,7 +33,7 @@ export function BudgetList(): ReactNode {
           <Card>
             <Empty title="No budgets yet" action={add}>
               {isAdmin
-                ? 'A budget limits cash, quota or overhead, and warns in Slack as it runs out.'
+                ? 'A budget limits token-billed cost, quota or overhead, and warns in Slack as it runs out.'
                 : 'An admin can set one.'}
             </Empty>
           </Card>

@@ -15,7 +15,7 @@ export const BUDGETS = graphql(`
 export type Budget = ResultOf<typeof BUDGETS>['org']['budgets'][number];
 
 export const MEASURES: Record<Schema<'BudgetMeasure'>, string> = {
-  TOKEN_BILLED_COST: 'Cash',
+  TOKEN_BILLED_COST: 'Token-billed cost',
   SUBSCRIPTION_VALUE: 'Subscription value',
   TOTAL_COST: 'All cost',
   NARRATION_COST: 'Narration',
@@ -35,7 +35,7 @@ export const isOnEach = ({ scope }: Budget): boolean => scope === 'EACH_MEMBER' 
 /** Their names say what they are, as "high" or "apollo" does not. */
 const SELF_EVIDENT: Dimension[] = ['MODEL', 'REPOSITORY'];
 
-/** "Cash · Each member · by the week · project: apollo" */
+/** "Token-billed cost · Each member · by the week · project: apollo" */
 export function describe(
   { measure, scope, subjectLabel, period, filter }: Budget,
   { wordsFor }: DimensionWords,

@@ -55,7 +55,8 @@ export function BurnDown({ standing }: { standing: ResultOf<typeof STANDING> }):
       </Figures>
       {Number(uncountedUnknownBilling) > 0 && (
         <Notice tone="warn" title={`${money(uncountedUnknownBilling)} of unknown billing is not counted`}>
-          It may belong here. A roster or a default billing mode sorts it into cash and subscription value.
+          It may belong here. A roster or a default billing mode sorts it into token-billed cost and
+          subscription value.
         </Notice>
       )}
       {days.length > 1 && (

@@ -21,10 +21,15 @@ const MEMBERS = graphql(`
 
 type Row = ResultOf<typeof MEMBERS>['org']['spend']['breakdown']['rows'][number];
 
-const ORDERS = { COST: 'Cost', CASH: 'Cash', NARRATION: 'Narration', SHARE: 'Narration share' };
+const ORDERS = {
+  COST: 'Cost',
+  TOKEN_BILLED: 'Token-billed',
+  NARRATION: 'Narration',
+  SHARE: 'Narration share',
+};
 const SIZES: Record<keyof typeof ORDERS, (row: Row) => number> = {
   COST: ({ spend }) => Number(spend.cost),
-  CASH: ({ spend }) => Number(spend.tokenBilledCost),
+  TOKEN_BILLED: ({ spend }) => Number(spend.tokenBilledCost),
   NARRATION: ({ spend }) => Number(spend.narration.cost),
   SHARE: ({ spend }) => spend.narration.ofCost ?? -1,
 };
@@ -105,7 +110,12 @@ function MemberTable({ all, isCut }: { all: Row[]; isCut: boolean }): ReactNode 
             ),
           },
           figure('Cost', DEFINITIONS.cost, ({ cost }) => money(cost), order !== 'COST' && order !== 'SHARE'),
-          figure('Cash', DEFINITIONS.cash, ({ tokenBilledCost }) => money(tokenBilledCost), order !== 'CASH'),
+          figure(
+            'Token-billed',
+            DEFINITIONS.tokenBilled,
+            ({ tokenBilledCost }) => money(tokenBilledCost),
+            order !== 'TOKEN_BILLED',
+          ),
           figure('Subscription value', DEFINITIONS.subscriptionValue, ({ subscriptionValue }) =>
             money(subscriptionValue),
           ),

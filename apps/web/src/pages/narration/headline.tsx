@@ -50,7 +50,7 @@ export function NarrationFigures({ filter }: { filter: SpendFilter }): ReactNode
           <Figures>
             <Figure name="Narration" means={DEFINITIONS.narration} value={money(spend?.cost)}>
               {spend
-                ? spend.tokenBilledCost !== null && `${money(spend.tokenBilledCost)} of it cash`
+                ? spend.tokenBilledCost !== null && `${money(spend.tokenBilledCost)} of it token-billed`
                 : 'Too few people to show'}
             </Figure>
             <Figure

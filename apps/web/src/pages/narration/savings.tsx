@@ -45,7 +45,12 @@ export function Savings({ filter }: { filter: SpendFilter }): ReactNode {
                   </>
                 ),
               },
-              { name: 'Cash', means: DEFINITIONS.cash, cell: ({ cash }) => money(cash), numeric: true },
+              {
+                name: 'Token-billed',
+                means: DEFINITIONS.tokenBilled,
+                cell: ({ cash }) => money(cash),
+                numeric: true,
+              },
               {
                 name: 'Subscription value',
                 means: DEFINITIONS.subscriptionValue,

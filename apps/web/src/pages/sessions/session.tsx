@@ -59,7 +59,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
 function SessionFigures({ session: { spend, times, firstDay, lastDay } }: { session: Session }): ReactNode {
   const { overhead, narration } = spend;
   const paid = Object.entries({
-    cash: spend.tokenBilledCost,
+    'token-billed': spend.tokenBilledCost,
     'subscription value': spend.subscriptionValue,
     'unknown billing': spend.unknownBillingCost,
   }).filter(([, cost]) => Number(cost) > 0);

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Page, SubPages } from '../../ui';
 import { Access } from './access';
 import { AuditLog } from './audit-log';
+import { Billing } from './billing';
 import { Destinations } from './destinations';
 import { Keys } from './keys';
 import { Members } from './members';
@@ -19,6 +20,7 @@ export default function Settings(): ReactNode {
           { path: '/settings', name: 'Organisation', Content: Organisation },
           { path: '/settings/members', name: 'Members', Content: Members },
           { path: '/settings/roster', name: 'Roster', Content: Roster },
+          { path: '/settings/billing', name: 'Billing', Content: Billing },
           { path: '/settings/prices', name: 'Prices', Content: Prices },
           { path: '/settings/keys', name: 'Keys', Content: Keys },
           { path: '/settings/access', name: 'Sign-in', Content: Access },

@@ -1,16 +1,19 @@
 import type { ReactNode } from 'react';
 import { graphql, mutate, type ResultOf, type Schema, useApi } from '../../api';
 import { openRange } from '../../format';
-import { NameField } from '../../parts/pickers';
+import { NameField, VendorField } from '../../parts/pickers';
 import { Card, ConfirmButton, type Fields, FormButton, Loaded, MoneyField, Table, TextField } from '../../ui';
 
 const TERMS = graphql(`
   query ContractTerms {
-    org { contractTerms { id kind model name percent from to rates { input output cacheRead cacheWrite5m cacheWrite1h } } }
+    org { contractTerms { id kind vendor model name percent from to rates { input output cacheRead cacheWrite5m cacheWrite1h } } }
   }
 `);
 const DISCOUNT = graphql(`
   mutation SetDiscount($input: SetDiscountInput!) { setDiscount(input: $input) { id } }
+`);
+const SURCHARGE = graphql(`
+  mutation SetSurcharge($input: SetSurchargeInput!) { setSurcharge(input: $input) { id } }
 `);
 const RATES = graphql(`
   mutation SetModelRates($input: SetModelRatesInput!) { setModelRates(input: $input) { id } }
@@ -33,8 +36,22 @@ const RATE_NAMES = Object.entries({
   cacheWrite1h: 'Cache write, 1 hour',
 }) as [keyof Rates, string][];
 
+const PERCENT_TERMS = [
+  {
+    label: 'Add a discount',
+    percent: { label: 'Percent off list prices' },
+    set: (input: Schema<'SetDiscountInput'>) => mutate(DISCOUNT, { input }),
+  },
+  {
+    label: 'Add a surcharge',
+    percent: { label: 'Percent on top', hint: 'It is added after any discount, and to own rates too.' },
+    set: (input: Schema<'SetSurchargeInput'>) => mutate(SURCHARGE, { input }),
+  },
+];
+
 const common = (fields: Fields) => ({
   model: fields.text('model'),
+  vendor: fields.optional('vendor'),
   from: fields.optional('from'),
   to: fields.optional('to'),
   keepOthers: true,
@@ -46,7 +63,7 @@ export function Prices(): ReactNode {
   return (
     <Card
       title="Contract prices"
-      lead="Without any, list prices apply. Where terms overlap, the one for fewer models wins, then the one that starts later, then the one that ends sooner. A change restates its days."
+      lead="Without any, list prices apply. A vendor's own term comes before one for every vendor. Where terms overlap, the one for fewer models wins, then the one that starts later, then the one that ends sooner. A change restates its days."
       actions={<NewTerms />}
     >
       <Loaded query={useApi(TERMS, {})}>
@@ -66,6 +83,7 @@ export function Prices(): ReactNode {
                   </>
                 ),
               },
+              { name: 'Vendor', cell: ({ vendor }) => vendor ?? 'Every vendor' },
               { name: 'Term', cell: describe },
               {
                 name: '',
@@ -88,7 +106,8 @@ export function Prices(): ReactNode {
 }
 
 function describe({ kind, model, percent, rates }: Term): ReactNode {
-  if (!rates) return kind === 'ALIAS' ? `Stands for ${model}` : `${percent}% off`;
+  if (kind === 'ALIAS') return `Stands for ${model}`;
+  if (!rates) return `${percent}% ${kind === 'SURCHARGE' ? 'on top' : 'off'}`;
   return (
     <>
       Own rates, per million tokens
@@ -98,40 +117,36 @@ function describe({ kind, model, percent, rates }: Term): ReactNode {
 }
 
 function NewTerms(): ReactNode {
-  const days = (
-    <div className="field-row">
-      <TextField name="from" type="date" label="First day" hint="Empty is from the beginning." />
-      <TextField name="to" type="date" label="Last day" hint="Empty is no end." />
-    </div>
+  const scope = (
+    <>
+      <VendorField hint="Empty is every vendor that has no such term of its own." />
+      <div className="field-row">
+        <TextField name="from" type="date" label="First day" hint="Empty is from the beginning." />
+        <TextField name="to" type="date" label="Last day" hint="Empty is no end." />
+      </div>
+    </>
   );
   return (
     <>
-      <FormButton
-        label="Add a discount"
-        submit="Save"
-        onSubmit={(fields) =>
-          mutate(DISCOUNT, { input: { ...common(fields), percent: Number(fields.text('percent')) } })
-        }
-      >
-        <TextField
-          name="percent"
-          type="number"
-          min={0}
-          max={100}
-          step="any"
-          label="Percent off list prices"
-          required
-        />
-        <NameField
-          of="MODEL"
-          name="model"
-          label="Models"
-          hint="One model, or all that start alike, as in claude-*."
-          required
-          defaultValue="*"
-        />
-        {days}
-      </FormButton>
+      {PERCENT_TERMS.map(({ label, percent, set }) => (
+        <FormButton
+          key={label}
+          label={label}
+          submit="Save"
+          onSubmit={(fields) => set({ ...common(fields), percent: Number(fields.text('percent')) })}
+        >
+          <TextField name="percent" type="number" min={0} max={100} step="any" {...percent} required />
+          <NameField
+            of="MODEL"
+            name="model"
+            label="Models"
+            hint="One model, or all that start alike, as in claude-*."
+            required
+            defaultValue="*"
+          />
+          {scope}
+        </FormButton>
+      ))}
       <FormButton
         label="Add own rates"
         submit="Save"
@@ -149,7 +164,7 @@ function NewTerms(): ReactNode {
             <MoneyField key={name} name={name} label={label} required />
           ))}
         </div>
-        {days}
+        {scope}
       </FormButton>
       <FormButton
         label="Add an alias"
@@ -164,7 +179,7 @@ function NewTerms(): ReactNode {
           required
         />
         <NameField of="MODEL" name="model" label="The model that it stands for" required />
-        {days}
+        {scope}
       </FormButton>
     </>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useViewer } from '../../state';
 import { Page, SubPages } from '../../ui';
-import { Invoices } from './invoices';
+import { Bills } from './bills';
 import { SeatAdvice } from './seat-advice';
 import { Statement } from './statement';
 
@@ -14,7 +14,7 @@ export default function Statements(): ReactNode {
         keep={['month']}
         pages={[
           { path: '/statements', name: 'Statement', Content: Statement },
-          isOverseer && { path: '/statements/invoice', name: 'Against the invoice', Content: Invoices },
+          isOverseer && { path: '/statements/invoice', name: 'Bills', Content: Bills },
           isOverseer && { path: '/statements/seats', name: 'Seat advice', Content: SeatAdvice },
         ]}
       />

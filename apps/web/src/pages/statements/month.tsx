@@ -4,12 +4,12 @@ import { isDay, monthAround, monthName } from '../../format';
 import { useParam, useViewer } from '../../state';
 import { Button } from '../../ui';
 
-/** The month in the address, as YYYY-MM, or else this one. An invoice is for the one before. */
+/** The month in the address, as YYYY-MM, or else this one. Bills are for the one before. */
 export function useMonth(): { month: string; isOver: boolean; setMonth(month: string): void } {
   const thisMonth = useViewer().org.today.slice(0, 7);
   const [text, setMonth] = useParam('month');
-  const [isInvoice] = useRoute('/statements/invoice');
-  const month = isDay(`${text}-01`) ? text : monthAround(thisMonth, isInvoice ? -1 : 0).from.slice(0, 7);
+  const [isBills] = useRoute('/statements/invoice');
+  const month = isDay(`${text}-01`) ? text : monthAround(thisMonth, isBills ? -1 : 0).from.slice(0, 7);
   return { month, isOver: month < thisMonth, setMonth };
 }
 

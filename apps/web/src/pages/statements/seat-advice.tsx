@@ -125,7 +125,7 @@ function Members({ members, seatFee }: Advice): ReactNode {
           {
             name: 'Tokens a month',
             means:
-              'What an average month of this use costs in tokens. Fast mode is left out, since it costs cash either way.',
+              'What an average month of this use costs in tokens. Fast mode is left out, since it is billed by the token either way.',
             numeric: true,
             optional: true,
             cell: ({ monthlyTokenCost }) => money(monthlyTokenCost),

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { csvLink, graphql, type ResultOf, useApi } from '../../api';
-import { DEFINITIONS, money, signedMoney } from '../../format';
+import { CASH_PARTS, DEFINITIONS, money, signedMoney } from '../../format';
 import { WithheldNote } from '../../parts/withheld-note';
 import { useChoice, useViewer } from '../../state';
 import { Card, type Column, DownloadLink, Loaded, Table, Tabs } from '../../ui';
@@ -8,7 +8,8 @@ import { Card, type Column, DownloadLink, Loaded, Table, Tabs } from '../../ui';
 export const AMOUNTS = graphql(`
   fragment Amounts on StatementAmounts {
     cash: cashOrNull seatFee: seatFeeOrNull tokenBilled: tokenBilledOrNull
-    subscriptionValue: subscriptionValueOrNull unknownBilling: unknownBillingOrNull
+    seatBillDifference: seatBillDifferenceOrNull tokenBillDifference: tokenBillDifferenceOrNull
+    otherCharges: otherChargesOrNull subscriptionValue: subscriptionValueOrNull unknownBilling: unknownBillingOrNull
   }
 `);
 const ROWS = graphql(
@@ -16,7 +17,7 @@ const ROWS = graphql(
   query StatementRows($month: String!, $by: [StatementGrouping!]) {
     org { statement(month: $month) {
       total { ...Amounts } adjustment { cash: cashOrNull } adjustedMonths
-      rows(by: $by) { other member { label } team { name } costCenter { name } total { ...Amounts } adjustment { cash: cashOrNull } }
+      rows(by: $by) { other vendor member { label } team { name } costCenter { name } total { ...Amounts } adjustment { cash: cashOrNull } }
     } }
   }
 `,
@@ -26,20 +27,14 @@ const ROWS = graphql(
 type Statement = ResultOf<typeof ROWS>['org']['statement'];
 type Row = Statement['rows'][number];
 
-export const MEANS = {
-  cash: 'Seat fees plus what is billed by the token, with any adjustments for closed months.',
-  seatFee:
-    "The roster's fee, or else the plan's list price, prorated by calendar days. An unused seat counts too.",
-  tokenBilled:
-    "Use that is billed by the token, at your contract's prices. A seat holder's fast mode is in it.",
-  adjustment: 'The part of the cash that corrects closed months.',
-};
+export const CASH_TO_BOOK = `${DEFINITIONS.cash} Adjustments for closed months are in it.`;
 
-const GROUPINGS = { TEAM: 'Team', COST_CENTER: 'Cost centre', MEMBER: 'Member' };
+const GROUPINGS = { TEAM: 'Team', COST_CENTER: 'Cost centre', MEMBER: 'Member', VENDOR: 'Vendor' };
+const WITHOUT_PEOPLE = { TEAM: GROUPINGS.TEAM, VENDOR: GROUPINGS.VENDOR };
 
 export function StatementRows({ month }: { month: string }): ReactNode {
   const { seesPeople, isOverseer } = useViewer();
-  const offered = seesPeople ? GROUPINGS : { TEAM: GROUPINGS.TEAM };
+  const offered = seesPeople ? GROUPINGS : WITHOUT_PEOPLE;
   const [by, setBy] = useChoice<keyof typeof GROUPINGS>('by', offered);
   const query = useApi(ROWS, { month, by: by === 'MEMBER' ? ['MEMBER', 'TEAM'] : [by] });
   const csv = csvLink(`statements/${month}`, { by: by === 'MEMBER' ? null : by.toLowerCase() });
@@ -49,8 +44,9 @@ export function StatementRows({ month }: { month: string }): ReactNode {
       lead="In whole cents. However the rows are grouped, they add up to the total."
       actions={
         <>
-          {seesPeople && <Tabs label="Rows" choices={offered} value={by} onChange={setBy} />}
+          <Tabs label="Rows" choices={offered} value={by} onChange={setBy} />
           {isOverseer && <DownloadLink href={csv}>CSV</DownloadLink>}
+          {isOverseer && <DownloadLink href={`/v1/focus/${month}.csv`}>FOCUS</DownloadLink>}
         </>
       }
     >
@@ -74,8 +70,9 @@ export function StatementRows({ month }: { month: string }): ReactNode {
   );
 }
 
-function nameOf({ other, member, team, costCenter }: Row, by: keyof typeof GROUPINGS): ReactNode {
-  if (other) return 'Teams too small to show';
+function nameOf({ other, vendor, member, team, costCenter }: Row, by: keyof typeof GROUPINGS): ReactNode {
+  if (other) return `${by === 'VENDOR' ? 'Vendors' : 'Teams'} too small to show`;
+  if (by === 'VENDOR') return vendor ?? 'Not split by vendor';
   if (by === 'COST_CENTER') return costCenter?.name ?? 'No cost centre';
   const teamName = team?.name ?? 'No team';
   if (!member) return teamName;
@@ -87,7 +84,7 @@ function nameOf({ other, member, team, costCenter }: Row, by: keyof typeof GROUP
   );
 }
 
-function amountColumns({ total, adjustment, adjustedMonths }: Statement): (Column<Row> | false)[] {
+function amountColumns({ total, adjustment, adjustedMonths, rows }: Statement): (Column<Row> | false)[] {
   const column = (name: string, key: keyof Row['total'], means: string): Column<Row> => ({
     name,
     means,
@@ -97,12 +94,16 @@ function amountColumns({ total, adjustment, adjustedMonths }: Statement): (Colum
     total: money(total[key]),
   });
   return [
-    column('Seat fees', 'seatFee', MEANS.seatFee),
-    column('By the token', 'tokenBilled', MEANS.tokenBilled),
-    column('Cash', 'cash', MEANS.cash),
+    ...CASH_PARTS.map(
+      ({ key, name, onlyIfAny }) =>
+        // A charge and a credit can cancel out in the total alone.
+        (!onlyIfAny || total[key] !== '0.00' || rows.some((row) => Number(row.total[key]) !== 0)) &&
+        column(name, key, DEFINITIONS[key]),
+    ),
+    column('Cash', 'cash', CASH_TO_BOOK),
     adjustedMonths.length > 0 && {
       name: 'Of which adjustment',
-      means: MEANS.adjustment,
+      means: 'The part of the cash that corrects closed months.',
       numeric: true,
       cell: (row) => signedMoney(row.adjustment?.cash),
       total: signedMoney(adjustment?.cash),

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { graphql, mutate, useApi } from '../../api';
-import { DEFINITIONS, moment, money, monthName, plural, signedMoney } from '../../format';
+import { CASH_PARTS, DEFINITIONS, moment, money, monthName, plural, signedMoney } from '../../format';
 import { useViewer } from '../../state';
 import { Badge, Card, CheckField, Figure, Figures, FormButton, Loaded, Notice } from '../../ui';
+import { Caveats } from './caveats';
+import { causesInWords, Entries } from './entries';
 import { MonthStepper, useMonth } from './month';
-import { AMOUNTS, MEANS, StatementRows } from './statement-rows';
+import { AMOUNTS, CASH_TO_BOOK, StatementRows } from './statement-rows';
 
 /** Apart from the amounts, since a month can be closed even where it is too small to show. */
 const STATE = graphql(`
@@ -13,7 +15,7 @@ const STATE = graphql(`
 const TOTAL = graphql(
   `
   query StatementTotal($month: String!) {
-    org { statement(month: $month) { total { ...Amounts } adjustment { cash: cashOrNull } adjustedMonths } }
+    org { statement(month: $month) { total { ...Amounts } adjustment { cash: cashOrNull } adjustedMonths adjustmentCauses } }
   }
 `,
   [AMOUNTS],
@@ -57,8 +59,8 @@ export function Statement(): ReactNode {
             onSubmit={(fields) => mutate(CLOSE, { month, despite: fields.checked('despite') })}
           >
             <p>
-              Its statement is then frozen, for good. Late telemetry, and changes to prices or the roster,
-              appear as adjustments in the next open month.
+              Its statement is then frozen, for good. Late telemetry, and changes to bills, prices or the
+              roster, appear as adjustments in the next open month.
             </p>
             {hasFailed(state) && (
               <CheckField name="despite" label="Close it without the batches that could not be written" />
@@ -85,13 +87,7 @@ export function Statement(): ReactNode {
                   {plural(waitingBatches, 'batch', 'batches')}.
                 </Notice>
               )}
-              {caveats.length > 0 && (
-                <Notice tone="warn" title="What this statement lacks">
-                  {caveats.map(({ kind, summary }) => (
-                    <p key={kind}>{summary}</p>
-                  ))}
-                </Notice>
-              )}
+              <Caveats caveats={caveats} month={month} />
               <Amounts month={month} />
             </>
           )
@@ -106,18 +102,22 @@ function Amounts({ month }: { month: string }): ReactNode {
     <Loaded query={useApi(TOTAL, { month })} height={420}>
       {({
         org: {
-          statement: { total, adjustment, adjustedMonths },
+          statement: { total, adjustment, adjustedMonths, adjustmentCauses },
         },
       }) => (
         <>
           <Card>
             <Figures>
-              <Figure name="Cash to book" means={MEANS.cash} value={money(total.cash)}>
+              <Figure name="Cash to book" means={CASH_TO_BOOK} value={money(total.cash)}>
                 {adjustedMonths.length > 0 &&
-                  `With ${adjustment?.cash ? signedMoney(adjustment.cash) : 'an adjustment'} for ${adjustedMonths.map(monthName).join(', ')}`}
+                  `With ${adjustment?.cash ? signedMoney(adjustment.cash) : 'an adjustment'} for ${adjustedMonths.map(monthName).join(', ')}${causesInWords(adjustmentCauses)}`}
               </Figure>
-              <Figure name="Seat fees" means={MEANS.seatFee} value={money(total.seatFee)} />
-              <Figure name="Billed by the token" means={MEANS.tokenBilled} value={money(total.tokenBilled)} />
+              {CASH_PARTS.map(
+                ({ key, name, onlyIfAny }) =>
+                  (!onlyIfAny || total[key] !== '0.00') && (
+                    <Figure key={key} name={name} means={DEFINITIONS[key]} value={money(total[key])} />
+                  ),
+              )}
               <Figure
                 name="Subscription value"
                 means={DEFINITIONS.subscriptionValue}
@@ -137,6 +137,7 @@ function Amounts({ month }: { month: string }): ReactNode {
             </Figures>
           </Card>
           <StatementRows month={month} />
+          <Entries month={month} />
         </>
       )}
     </Loaded>

@@ -7,6 +7,7 @@ import {
   type Query,
   reloadAll,
   type ResultOf,
+  type Schema,
   useApi,
 } from '../../../api';
 import { count, words } from '../../../format';
@@ -20,6 +21,13 @@ const PREVIEW = graphql(`
     org { erasurePreview(memberId: $id) { members { label } keys { name } tagValues leftovers { kind name renamable } } }
   }
 `);
+
+/** Those that don't name themselves. */
+const KINDS: Partial<Record<Schema<'NamedThing'>, string>> = {
+  COST_CENTER: 'Cost centre',
+  ACCOUNT: 'Vendor account on the Bills page',
+  CHARGE: 'Charge on the Bills page',
+};
 
 export function EraseButton({ id, label }: { id: string; label: string }): ReactNode {
   return (
@@ -66,8 +74,7 @@ function Preview({ query }: { query: Query<ResultOf<typeof PREVIEW>> }): ReactNo
               <Notice tone="warn" title="These names may mention them, and are left as they are">
                 {leftovers.map(({ kind, name, renamable }, index) => (
                   <p key={index}>
-                    {words(kind).replace('center', 'centre')}: {name}.{' '}
-                    {renamable ? 'Rename it.' : "It can't be renamed."}
+                    {KINDS[kind] ?? words(kind)}: {name}. {renamable ? 'Rename it.' : "It can't be renamed."}
                   </p>
                 ))}
               </Notice>

@@ -1,80 +1,95 @@
 import { type ReactNode, useState } from 'react';
-import { confirmPreview, send, sendChange, useAction } from '../../../api';
+import { useDryRun } from '../../../api';
 import { plural } from '../../../format';
-import { Card, CheckField, DropZone, Form, Notice, Problem, SelectField } from '../../../ui';
+import { DateOrderField } from '../../../parts/date-order-field';
+import { useTyped } from '../../../state';
+import {
+  Card,
+  CheckField,
+  DropZone,
+  Form,
+  Loading,
+  MoneyField,
+  Notice,
+  Problem,
+  SelectField,
+  TextField,
+} from '../../../ui';
 import { type Outcome as EditOutcome, Preview } from './preview';
 
 type Outcome = EditOutcome & { ignoredColumns: string[] };
 
-interface Choice {
-  file: File;
-  dateOrder: string;
-  replace: boolean;
-}
+const SEAT_PLANS = { '': 'Choose…', TEAM: 'Team', ENTERPRISE: 'Enterprise' };
 
-const DATE_ORDERS = { '': 'As the file settles it', DMY: 'Day first: 3 April', MDY: 'Month first: 4 March' };
-
-function routeFor({ dateOrder, replace }: Choice, dryRun: boolean): string {
-  const options = { dryRun: String(dryRun), replace: String(replace), ...(dateOrder && { dateOrder }) };
-  return `/v1/roster?${new URLSearchParams(options)}`;
-}
-
-/** A file is tried first, and applied only once its changes have been shown. */
 export function RosterFile(): ReactNode {
-  const [choice, setChoice] = useState<Choice>();
-  const [outcome, setOutcome] = useState<Outcome>();
-  const tryOut = useAction(async (next: Choice) => {
-    setChoice(next);
-    setOutcome(undefined);
-    setOutcome(await send<Outcome>('POST', routeFor(next, true), next.file));
-  });
-  const apply = async (chosen: Choice): Promise<void> => {
-    const now = await send<Outcome>('POST', routeFor(chosen, true), chosen.file);
-    setOutcome(now);
-    confirmPreview(outcome, now);
-    setOutcome(await sendChange<Outcome>(routeFor(chosen, false), chosen.file));
-    setChoice(undefined);
-  };
-  const cancel = (): void => {
-    setChoice(undefined);
-    setOutcome(undefined);
-    tryOut.reset();
-  };
+  const [chosen, setChosen] = useState<{ file: File; serial: number }>();
   return (
     <Card
       title="Load a roster"
       lead="You see what would change before anything does. People whom the file doesn't name are left alone."
     >
       <DropZone
-        label={choice?.file.name ?? 'Drop a CSV here, or choose one'}
-        hint="email, and any of name, team, cost_center, plan, monthly_fee, start, end"
-        onFiles={([file]) => file && tryOut.run({ file, dateOrder: '', replace: false })}
+        label={chosen?.file.name ?? 'Drop a CSV here, or choose one'}
+        hint="email, and any of name, team, cost_center, plan, monthly_fee, seat_vendor, start, end. Or claude.ai's list of members."
+        onFiles={([file]) => file && setChosen({ file, serial: (chosen?.serial ?? 0) + 1 })}
       />
-      {choice && (
-        <>
-          <SelectField
-            label="How to read 03/04/2026"
-            choices={DATE_ORDERS}
-            value={choice.dateOrder}
-            onChange={({ target }) => tryOut.run({ ...choice, dateOrder: target.value })}
+      {chosen && <RosterTrial key={chosen.serial} file={chosen.file} onCancel={() => setChosen(undefined)} />}
+    </Card>
+  );
+}
+
+/** A file is tried first, and applied only once its changes have been shown. */
+export function RosterTrial({ file, onCancel }: { file: Blob; onCancel(): void }): ReactNode {
+  const [options, bound] = useTyped({
+    dateOrder: '',
+    seatPlan: '',
+    standardFee: '',
+    premiumFee: '',
+    start: '',
+  });
+  const [replace, setReplace] = useState(false);
+  const [applied, setApplied] = useState<Outcome>();
+  const { outcome, failure, apply } = useDryRun<Outcome>(
+    '/v1/roster',
+    { ...options, replace: String(replace) },
+    file,
+  );
+  const [isMemberList, setMemberList] = useState(false);
+  if (!isMemberList && outcome?.warnings.some(({ field }) => field === 'seatPlan')) setMemberList(true);
+
+  if (applied)
+    return (
+      <Notice tone="good">Applied {plural(applied.changes.length, 'change')}. Past requests follow.</Notice>
+    );
+  return (
+    <>
+      {isMemberList ? (
+        <div className="field-row">
+          <SelectField label="Seat plan" choices={SEAT_PLANS} {...bound('seatPlan')} />
+          <TextField type="date" label="Seats from" hint="Empty is from the beginning." {...bound('start')} />
+          <MoneyField
+            label="Standard fee a month"
+            hint="Empty is the list price, if the plan has one."
+            {...bound('standardFee')}
           />
-          <CheckField
-            label="Take it as the whole history of the people that it names"
-            checked={choice.replace}
-            onChange={({ target }) => tryOut.run({ ...choice, replace: target.checked })}
-          />
-        </>
+          <MoneyField label="Premium fee a month" {...bound('premiumFee')} />
+        </div>
+      ) : (
+        <DateOrderField {...bound('dateOrder')} />
       )}
-      {tryOut.failure && <Problem failure={tryOut.failure} />}
-      {outcome && !choice && (
-        <Notice tone="good">Applied {plural(outcome.changes.length, 'change')}. Past requests follow.</Notice>
-      )}
-      {outcome && choice && (
-        <Form submit="Apply" onSubmit={() => apply(choice)} onCancel={cancel}>
+      <CheckField
+        label="Take it as the whole history of the people that it names"
+        checked={replace}
+        onChange={({ target }) => setReplace(target.checked)}
+      />
+      {failure && <Problem failure={failure} />}
+      {!failure && !outcome && <Loading />}
+      {outcome && (
+        <Form submit="Apply" onSubmit={() => apply().then(setApplied)} onCancel={onCancel}>
           <Changes {...outcome} />
         </Form>
       )}
-    </Card>
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Failure, type Schema } from '../../../api';
 import { PLAN_NAMES } from '../../../format';
+import { VendorField } from '../../../parts/pickers';
 import { useViewer } from '../../../state';
 import { DialogButton, type Fields, MoneyField, SelectField, TextField } from '../../../ui';
 import { PreviewedEdit } from './previewed-edit';
@@ -24,6 +25,7 @@ function factsFrom(fields: Fields): Schema<'RosterRowInput'> {
       facts.filter((fact) => !isCleared(fact)).map(([name]) => [name, fields.optional(name)]),
     ),
     clear: facts.filter(isCleared).map(([, fact]) => fact),
+    seatVendor: fields.optional('seatVendor'),
     from: fields.optional('from'),
     to: fields.optional('to'),
   };
@@ -89,6 +91,12 @@ function RowFields({ member }: RosterFormProps): ReactNode {
         <TextField name="team" label="Team" placeholder={UNCHANGED} hint={`"${NONE}" takes it away.`} />
         <TextField name="costCenter" label="Cost centre" placeholder={UNCHANGED} />
       </div>
+      <VendorField
+        name="seatVendor"
+        label="Seat's vendor"
+        placeholder="Anthropic"
+        hint="Another vendor's seat has a fee and no plan. The plan None ends it."
+      />
       <div className="field-row">
         <SelectField name="plan" label="Plan" choices={{ '': UNCHANGED, ...PLAN_NAMES, [NONE]: 'None' }} />
         <MoneyField

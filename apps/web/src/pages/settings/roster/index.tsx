@@ -8,7 +8,7 @@ import { RosterForm } from './form';
 
 const ROSTER = graphql(`
   query Roster {
-    org { roster { member { id label } periods { from to team costCenter plan monthlyFee listFee billingOverride } } }
+    org { roster { member { id label } periods { from to team costCenter plan monthlyFee listFee billingOverride otherSeats { vendor monthlyFee } } } }
   }
 `);
 
@@ -60,9 +60,9 @@ export function Roster(): ReactNode {
                 {
                   name: 'Seat',
                   means: "The roster's own fee, or else the plan's list price.",
-                  cell: ({ plan, monthlyFee, listFee, billingOverride }) => (
+                  cell: ({ plan, monthlyFee, listFee, billingOverride, otherSeats }) => (
                     <>
-                      {plan ? PLAN_NAMES[plan] : NO_FIGURE}
+                      {plan ? PLAN_NAMES[plan] : otherSeats.length === 0 && NO_FIGURE}
                       {(monthlyFee !== null || (plan && plan !== 'API')) && (
                         <span className="note">
                           {(monthlyFee ?? listFee)
@@ -70,6 +70,11 @@ export function Roster(): ReactNode {
                             : 'No fee is known'}
                         </span>
                       )}
+                      {otherSeats.map((seat) => (
+                        <span key={seat.vendor} className="note">
+                          {seat.vendor}: {money(seat.monthlyFee)} a month
+                        </span>
+                      ))}
                       {billingOverride && (
                         <span className="note">Override: {BILLING_NAMES[billingOverride].toLowerCase()}</span>
                       )}

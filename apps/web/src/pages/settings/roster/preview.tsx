@@ -7,10 +7,10 @@ import { Table, Warnings } from '../../../ui';
 export const OUTCOME = graphql(`
   fragment Outcome on RosterOutcome {
     people newMembers
-    changes { member fact from to before after }
+    changes { member fact vendor from to before after }
     seatFees {
       closedMonths months { month difference }
-      changes { member from to difference before { monthlyFee team } after { monthlyFee team } }
+      changes { member vendor from to difference before { monthlyFee team } after { monthlyFee team } }
     }
   }
 `);
@@ -30,7 +30,11 @@ export function Preview({ changes, seatFees, warnings }: Outcome): ReactNode {
         empty="The roster says all of this already."
         columns={[
           { name: 'Member', cell: whoAndWhen },
-          { name: 'What', cell: ({ fact }) => words(fact).replace('center', 'centre') },
+          {
+            name: 'What',
+            cell: ({ fact, vendor }) =>
+              vendor ? `Seat with ${vendor}` : words(fact).replace('center', 'centre'),
+          },
           { name: 'Before', cell: ({ before }) => before ?? NO_FIGURE },
           { name: 'After', cell: ({ after }) => after ?? NO_FIGURE },
         ]}
@@ -53,6 +57,10 @@ function SeatChanges({ changes, months, closedMonths }: SeatFees): ReactNode {
         pageSize={10}
         columns={[
           { name: 'Seat of', cell: whoAndWhen },
+          changes.some(({ vendor }) => vendor) && {
+            name: 'Vendor',
+            cell: ({ vendor }) => vendor ?? 'Anthropic',
+          },
           { name: 'Before', cell: ({ before }) => charge(before) },
           { name: 'After', cell: ({ after }) => charge(after) },
           {
