@@ -29,10 +29,10 @@ export class DemoApi {
     return data;
   }
 
-  /** Runs a mutation that takes an `input` of the type named after it, and returns the id of what it made. */
-  async create(mutation: string, input: object): Promise<string> {
+  /** Runs a mutation that takes an `input` of the type named after it, and returns one field of what it made. */
+  async create(mutation: string, input: object, field = 'id'): Promise<string> {
     const type = `${mutation.charAt(0).toUpperCase()}${mutation.slice(1)}Input`;
-    const query = `mutation ($input: ${type}!) { made: ${mutation}(input: $input) { id } }`;
+    const query = `mutation ($input: ${type}!) { made: ${mutation}(input: $input) { id: ${field} } }`;
     return (await this.ask<{ made: { id: string } }>(query, { input })).made.id;
   }
 }

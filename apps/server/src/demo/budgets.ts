@@ -21,12 +21,12 @@ export async function setBudgets(api: DemoApi, today: Day): Promise<void> {
     month: periodAround(today, 'MONTH'),
     recent: { from: addDays(today, -30), to: today },
   });
-  const usualCash = Number(org.recent.total.tokenBilledCost);
+  const usualCost = Number(org.recent.total.tokenBilledCost);
 
   const budgetId = await api.create('createBudget', {
     name: 'Token bill',
     measure: 'TOKEN_BILLED_COST',
-    limit: roundedUp(usualCash * 1.15, 100),
+    limit: roundedUp(usualCost * 1.15, 100),
     thresholdPercents: [50, 80, 100],
   });
   await api.create('createBudget', {

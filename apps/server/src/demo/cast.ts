@@ -15,6 +15,8 @@ export const PLANS = {
   'Max 5x': { fee: 100, reported: 'max' },
 };
 
+export const CHATGPT_FEE = 30;
+
 /** Times are in days before the demo was made. */
 export interface Developer {
   /** None for CI, and for someone whose machine never says. */
@@ -38,6 +40,12 @@ export interface Developer {
   /** The client that they have until then, if not the usual one. */
   oldClient?: string;
   onBedrock?: true;
+  /** How their Codex is signed in, in its own word, if they use it too. */
+  codex?: 'ApiKey' | 'Chatgpt';
+  /** What last month's use past their seat was billed, in dollars. */
+  pastSeat?: number;
+  /** From when some of a seat holder's sessions have nobody signed in, as on an API key. */
+  strayKeyFrom?: number;
   mapsHaiku?: true;
   losesEventsFrom?: number;
   unpricedModelFrom?: number;
@@ -53,22 +61,22 @@ const SONNET = 'claude-sonnet-5-6';
 // prettier-ignore
 const PEOPLE: Developer[] = [
   { team: 'Platform', plan: 'API', model: OPUS, sessions: 2.2, background: 0.6, oldClient: '2.1.320', runaway: 3 },
-  { team: 'Platform', plan: 'API', model: OPUS, sessions: 2.4, background: 0.5, upgrades: 44 },
+  { team: 'Platform', plan: 'API', model: OPUS, sessions: 2.4, background: 0.5, upgrades: 44, codex: 'ApiKey' },
   { team: 'Platform', plan: 'API', model: OPUS, sessions: 1.6, background: 0.6, upgrades: 52, mapsHaiku: true },
   { team: 'Platform', plan: 'API', model: SONNET, sessions: 1, background: 0.3, upgrades: 38, namedFrom: 20 },
   { team: 'Platform', plan: 'API', model: OPUS, sessions: 1.7, background: 0.3, upgrades: 41, losesEventsFrom: 24 },
-  { team: 'Platform', plan: 'Team Premium', model: OPUS, sessions: 1.8, background: 0.4, upgrades: 47 },
-  { team: 'Product', plan: 'Team Premium', model: OPUS, sessions: 2.2, background: 0.5, upgrades: 35 },
+  { team: 'Platform', plan: 'Team Premium', model: OPUS, sessions: 1.8, background: 0.4, upgrades: 47, strayKeyFrom: 45 },
+  { team: 'Product', plan: 'Team Premium', model: OPUS, sessions: 2.2, background: 0.5, upgrades: 35, pastSeat: 128 },
   { team: 'Product', plan: 'Team Premium', model: OPUS, sessions: 1.5, background: 0.5 },
   { team: 'Product', plan: 'Team Premium', model: SONNET, sessions: 0.3, background: 0, upgrades: 50 },
-  { team: 'Product', plan: 'Team Standard', model: SONNET, sessions: 1.2, background: 0.2, upgrades: 33 },
+  { team: 'Product', plan: 'Team Standard', model: SONNET, sessions: 1.2, background: 0.2, upgrades: 33, pastSeat: 21.4, codex: 'Chatgpt' },
   { team: 'Product', plan: 'Team Standard', model: OPUS, sessions: 0.9, background: 0.1, upgrades: 40 },
   { team: 'Product', plan: 'Team Standard', model: OPUS, sessions: 1.2, background: 0.3, upgrades: 60, starts: 26 },
   { team: 'Product', plan: 'Team Premium', model: OPUS, sessions: 0, background: 0 },
   { team: 'Data', plan: 'API', model: OPUS, sessions: 1.5, background: 0.4, upgrades: 30, onBedrock: true },
   { team: 'Data', plan: 'API', model: SONNET, sessions: 1.1, background: 0.2, upgrades: 36, onBedrock: true },
   { team: 'Data', plan: 'API', model: OPUS, sessions: 1, background: 0.2, upgrades: 45, unpricedModelFrom: 11 },
-  { team: 'Data', plan: 'API', model: SONNET, sessions: 0.7, background: 0, upgrades: 42, onBedrock: true },
+  { team: 'Data', plan: 'API', model: SONNET, sessions: 0.7, background: 0, upgrades: 42, onBedrock: true, codex: 'ApiKey' },
   { team: 'Data', plan: 'API', model: OPUS, sessions: 0.9, background: 0.4, upgrades: 90, starts: 40 },
   { team: 'Mobile', plan: 'Max 5x', model: OPUS, sessions: 1.8, background: 0.4, upgrades: 39 },
   { team: 'Mobile', plan: 'Team Standard', model: SONNET, sessions: 1, background: 0.1, upgrades: 48, stops: 12 },

@@ -8,6 +8,7 @@ import { DemoApi } from './api';
 import { keepBooks, rosterCsv } from './books';
 import { setBudgets } from './budgets';
 import { DEMO_DAYS, TAGS, VISITOR, WORKLOAD } from './cast';
+import { codexLogs } from './codex';
 import { importOldSession, setUpFleet } from './fleet';
 import { sendMishaps, voidLoadTest } from './mishaps';
 import { sessionsOn } from './telemetry';
@@ -45,7 +46,8 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
   const clients = new DemoApi(url, ingestKey.secret);
   const ci = new DemoApi(url, ciKey.secret);
   const isNew = demo.filledTo === undefined;
-  const days = daysToFill(demo, today).map((day) => sessionsOn(day, demo.madeOn, now));
+  const dates = daysToFill(demo, today);
+  const days = dates.map((day) => sessionsOn(day, demo.madeOn, now));
 
   if (isNew) {
     // First, or these would restate all that follows.
@@ -68,6 +70,7 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
       sessions.filter((session) => !isJob(session)),
     );
   await send(ci, days.flat().filter(isJob));
+  await clients.post('/v1/logs', codexLogs(dates, demo.madeOn, now));
   await settle(database, demo.id);
   // Before the steps that can't be done twice.
   await database.forOrg(demo.id, (tenant) => noteDemoFilled(tenant, today));

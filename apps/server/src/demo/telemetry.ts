@@ -81,7 +81,7 @@ function sessionOf(
     team,
     clientVersion,
     provider: onBedrock ? 'bedrock' : 'firstParty',
-    plan: reportedPlan,
+    plan: since(developer.strayKeyFrom) && new Dice(`${id} key`).chance(0.2) ? undefined : reportedPlan,
     repository: ['example', dice.pick(TEAMS[team].repositories)],
     events,
   };
