@@ -16,6 +16,8 @@ async function forReadme(visitor: Visitor): Promise<void> {
   await shoot('overview');
   await visitor.open('/narration');
   await shoot('narration');
+  await visitor.open('/statements/invoice');
+  await shoot('bills');
   await visitor.page.emulateMedia({ colorScheme: 'dark' });
   await visitor.open('/sessions?order=narration_cost');
   await visitor.openFirstRow();

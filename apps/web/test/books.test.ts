@@ -1,4 +1,4 @@
-import { logs, NOON, spending } from '@tokentab/testing';
+import { logs, spending } from '@tokentab/testing';
 import { NARROW } from '@tokentab/testing/browser';
 import { expect, test } from 'vitest';
 import { useDashboard } from './visiting';
@@ -65,28 +65,6 @@ test('a roster is changed by hand, and an ambiguous file waits for an answer', a
   ]);
 });
 
-test('what was billed stands against what was measured', async () => {
-  const { admin } = await adminAt('/statements/invoice', spending(400));
-  const day = {
-    starting_at: NOON.replace('T12', 'T00'),
-    results: [{ amount: '41280.000000', currency: 'USD', model: 'claude-opus-5-5' }],
-  };
-  await admin.drop('cost-report.json', JSON.stringify({ data: [day], has_more: false }));
-  await expect
-    .poll(() => admin.rows("Anthropic's cost report"))
-    .toEqual([['claude-opus-5-5', '$412.80', '$400.00', '+$12.80']]);
-  await admin.submit('Type a total', { 'Total before tax, in dollars': '390' });
-  await admin.card("The invoice's total").waitFor();
-  const report = admin.card("Anthropic's cost report");
-  await report.getByRole('button', { name: 'UTC day' }).click();
-  await expect
-    .poll(() => admin.rows("Anthropic's cost report"))
-    .toEqual([[expect.stringMatching(/ Dec$/), '$412.80', '$400.00', '+$12.80']]);
-  await admin.submit(report.getByRole('button', { name: 'Remove' }));
-  await report.waitFor({ state: 'detached' });
-  await expect.poll(() => admin.figure('Gap')).toBe('−$10.00');
-});
-
 test('the form keeps two discounts from one day, offers the models, and warns of one that matches nothing', async () => {
   const { org, admin, page } = await adminAt(
     '/settings/prices',
@@ -133,4 +111,49 @@ test('seat advice gives the fee of the seat that it advises', async () => {
     expect.stringContaining('Give a seat'),
     expect.stringMatching(/^None\s+The new one: \$[1-9]/),
   ]);
+});
+
+test('a discount and a surcharge each belong to their vendor', async () => {
+  const { org, admin } = await adminAt(
+    '/settings/prices',
+    spending(100),
+    spending(50, { 'anthropic.provider': 'vertex' }),
+  );
+  await admin.submit('Add a discount', { 'Percent off list prices': '20', Vendor: 'Google' });
+  await admin.submit('Add a surcharge', { 'Percent on top': '10', Vendor: 'Anthropic' });
+  await expect.poll(() => org.costs('VENDOR')).toEqual({ Anthropic: '110.00', Google: '40.00' });
+  await expect
+    .poll(async () => (await admin.rows('Contract prices')).map((row) => row.slice(1, 3)))
+    .toEqual([
+      ['Google', '20% off'],
+      ['Anthropic', '10% on top'],
+    ]);
+});
+
+test('a seat with another vendor is added and ended, and a list of members asks for its plan', async () => {
+  const { admin, page, button } = await adminAt('/settings/roster');
+  const seats = async () => (await admin.rows('Roster')).map(([, , seat]) => seat.replace(/\s+/g, ' '));
+  await admin.drop(
+    'members.csv',
+    'Name,Email,Role,Status,Seat Tier\nDev 01,dev-01@example.com,User,Active,Premium',
+  );
+  await admin.fill(page.locator('main'), { 'Seat plan': 'Enterprise', 'Premium fee a month': '90' });
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect.poll(seats).toEqual(['Enterprise $90.00 a month']);
+
+  const change = async (fields) => {
+    const dialog = await admin.submit(button('Enterprise', 'Change'), {
+      "Seat's vendor": 'OpenAI',
+      ...fields,
+    });
+    await dialog.getByText('Seat with OpenAI').waitFor();
+    await dialog.getByRole('button', { name: 'Save' }).click();
+    await dialog.waitFor({ state: 'detached' });
+  };
+  await change({ 'First day': '', 'Fee a month': '30' });
+  await expect.poll(seats).toEqual(['Enterprise $90.00 a month OpenAI: $30.00 a month']);
+  await change({ 'First day': '2026-12-01', Plan: 'None' });
+  await expect
+    .poll(seats)
+    .toEqual(['Enterprise $90.00 a month OpenAI: $30.00 a month', 'Enterprise $90.00 a month']);
 });

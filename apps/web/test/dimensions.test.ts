@@ -23,7 +23,7 @@ test('a tag goes by its attribute in lists, filters and budgets, and is gone onc
     ['apollo', '+$3.00', '$0.00'],
   ]);
   await admin.card('Tags').getByRole('button', { name: 'apollo' }).click();
-  await expect.poll(() => admin.figure('Cash')).toBe('$3.00');
+  await expect.poll(() => admin.figure('Token-billed cost')).toBe('$3.00');
   expect(await chips(admin).innerText()).toMatch(/project\s+apollo/);
   const filtered = page.url();
 
@@ -49,7 +49,7 @@ test('a tag goes by its attribute in lists, filters and budgets, and is gone onc
   await admin.open('/settings');
   await admin.submit(button('project', 'Remove'));
   await admin.open(filtered);
-  expect(await admin.figure('Cash')).toBe('$7.00');
+  expect(await admin.figure('Token-billed cost')).toBe('$7.00');
   expect(await page.locator('main').innerText()).not.toMatch(/project|tag/i);
 });
 

@@ -54,7 +54,11 @@ test(
     );
     await page.getByRole('link', { name: 'Open the overview' }).click();
     const figures = (...names) => Promise.all(names.map((name) => admin.figure(name)));
-    expect(await figures('Cash', 'Unknown billing', 'Narration')).toEqual(['$75.00', '$25.00', '$15.00']);
+    expect(await figures('Token-billed cost', 'Unknown billing', 'Narration')).toEqual([
+      '$75.00',
+      '$25.00',
+      '$15.00',
+    ]);
     expect(await page.locator('[data-figure="Narration"] .badge').innerText()).toBe('15.0% of cost');
 
     const channel = slack.channel();
@@ -63,7 +67,7 @@ test(
     await admin.goTo('Budgets');
     await admin.submit('New budget', {
       Name: 'Token bill',
-      Counts: 'Cash',
+      Counts: 'Token-billed cost',
       'Limit, in dollars': '90',
       '#spend': true,
     });

@@ -35,7 +35,7 @@ test('every page of the demo is accessible, light and dark, and fits a phone', S
     await page.emulateMedia({ colorScheme: 'light' });
     faults.push(...found.map((fault) => `${page.url()}: ${fault}`));
   };
-  for (const path of PAGES) {
+  for (const path of new Set([...PAGES, '/settings/billing'])) {
     await admin.open(path);
     await check();
     if (path !== '/members' && path !== '/sessions') continue;
@@ -63,6 +63,30 @@ test('the demo has a workload, tags, an offered link, an outside address and an 
   // The session's own total is $5.35, and its 20 requests cost $0.24 each.
   expect(await admin.figure('Hidden in imports')).toBe('$0.55');
   await admin.card('Unattributed spend').getByText('No person', { exact: true }).waitFor();
+}, 180_000);
+
+test("the demo books four accounts' bills, has charges, and doubts a seat", async () => {
+  const admin = await (await visit(service.url)).signIn(await fillDemo(service.server));
+  await admin.open('/statements/invoice');
+  const booked = admin.page
+    .getByRole('region')
+    .filter({ has: admin.page.getByText('booked', { exact: true }) });
+  expect((await booked.getByRole('heading').allInnerTexts()).sort()).toEqual([
+    'Bedrock: total for tokens',
+    'Claude Console: cost report',
+    "Claude Team: claude.ai's spend report",
+    'Claude Team: total for seats',
+    'OpenAI Platform: total for tokens',
+  ]);
+  await admin.goTo('Statements');
+  await admin.page.getByRole('button', { name: 'The month before' }).click();
+  await admin.page.getByText('Credit for an outage').waitFor();
+  // $160 for Cursor, less the credit of $75.
+  await expect.poll(() => admin.figure('Other charges')).toBe('$85.00');
+  await admin.open('/settings/billing');
+  expect(await admin.rows('Seats in doubt')).toEqual([
+    [expect.stringContaining('dev-06@example.com'), expect.any(String), expect.any(String)],
+  ]);
 }, 180_000);
 
 test(

@@ -28,7 +28,7 @@ test('a role and a link let someone in, ending the sign-in puts them out, and th
   await admin.submit('Give a role', { Email: 'finance@example.com', Role: 'Viewer' });
   const dialog = await admin.submit('Make a sign-in link', { For: 'finance@example.com' });
   const viewer = await (await visit(service.url)).signIn(await dialog.locator('code').innerText());
-  expect(await viewer.figure('Cash')).toBe('$3.00');
+  expect(await viewer.figure('Token-billed cost')).toBe('$3.00');
   await page.reload();
   await button('By a link', 'End').click();
   await button('By a link', 'End').waitFor({ state: 'detached' });

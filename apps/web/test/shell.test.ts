@@ -55,7 +55,7 @@ test('a page says so when the service stops answering, and tries again', async (
   expect(await page.getByRole('alert').first().innerText()).toContain("Tokentab isn't answering");
   await page.unroute('/graphql');
   await page.getByRole('button', { name: 'Try again' }).first().click();
-  expect(await admin.figure('Cash')).toBe('$3.00');
+  expect(await admin.figure('Token-billed cost')).toBe('$3.00');
 });
 
 const comeBack = (page) => page.evaluate(() => dispatchEvent(new Event('focus')));
@@ -65,7 +65,7 @@ test('an open page follows new telemetry and midnight as one', async () => {
   await org.send(logs([spending(4, {}, service.now.getTime())]));
   await org.settled();
   await comeBack(page);
-  await expect.poll(() => admin.figure('Cash')).toBe('$7.00');
+  await expect.poll(() => admin.figure('Token-billed cost')).toBe('$7.00');
   expect((await admin.rows('Members'))[0][1]).toBe('$7.00');
 
   const { now } = service;
@@ -73,7 +73,7 @@ test('an open page follows new telemetry and midnight as one', async () => {
   service.now = new Date(now.getTime() + 86_400_000);
   await comeBack(page);
   await page.getByText('Nothing was counted').waitFor();
-  expect(await page.locator('[data-figure="Cash"]').innerText()).toContain('100% from $7.00');
+  expect(await page.locator('[data-figure="Token-billed cost"]').innerText()).toContain('100% from $7.00');
 });
 
 test('a page says while figures are being recalculated, and refreshes when that is done', async () => {
@@ -85,7 +85,7 @@ test('a page says while figures are being recalculated, and refreshes when that 
   await service.restart();
   await page.getByText('Figures are being recalculated').waitFor({ state: 'detached' });
   await expect.poll(() => admin.figure('Subscription value')).toBe('$3.00');
-  expect(await admin.figure('Cash')).toBe('$0.00');
+  expect(await admin.figure('Token-billed cost')).toBe('$0.00');
 });
 
 test('an upload while offline leaves the page, which says that it may be out of date', async () => {

@@ -10,13 +10,13 @@ test('a click on a list filters the page, and the address keeps it', async () =>
     spending(3),
     spending(4, { 'user.email': 'dev-02@example.com' }),
   );
-  expect(await admin.figure('Cash')).toBe('$7.00');
+  expect(await admin.figure('Token-billed cost')).toBe('$7.00');
   await admin.card('Members').getByRole('button', { name: 'dev-02@example.com' }).press('Enter');
-  await expect.poll(() => admin.figure('Cash')).toBe('$4.00');
+  await expect.poll(() => admin.figure('Token-billed cost')).toBe('$4.00');
   await page.reload();
-  expect(await admin.figure('Cash')).toBe('$4.00');
+  expect(await admin.figure('Token-billed cost')).toBe('$4.00');
   await page.goBack();
-  await expect.poll(() => admin.figure('Cash')).toBe('$7.00');
+  await expect.poll(() => admin.figure('Token-billed cost')).toBe('$7.00');
 });
 
 const on = (day) => `2026-${day}T12:00:00Z`;
@@ -31,7 +31,9 @@ test('last month is held against the month before, by team and in the download t
     spending(350, inTeam(2, 'Web'), on('10-15')),
     spending(700, inTeam(2, 'Web'), on('11-15')),
   );
-  expect(await page.locator('[data-figure="Cash"] .figure-note').innerText()).toBe('↓ 18% from $850.00');
+  expect(await page.locator('[data-figure="Token-billed cost"] .figure-note').innerText()).toBe(
+    '↓ 18% from $850.00',
+  );
   await page.getByText('Compared with October 2026').waitFor();
   expect(await admin.rows('What changed')).toEqual([
     ['Données', '−$500.00', '$500.00'],
@@ -79,7 +81,7 @@ test('every team can be found, "(none)" can be filtered on, and a search narrows
     .toEqual([['Team 60', '$41.00']]);
   await teams.getByRole('searchbox').fill('');
   await teams.getByRole('button', { name: '(none)' }).click();
-  await expect.poll(() => admin.figure('Cash')).toBe('$500.00');
+  await expect.poll(() => admin.figure('Token-billed cost')).toBe('$500.00');
 
   await admin.open('/members?find=DEV-07');
   expect((await download(page)).trim().split('\n')).toEqual([

@@ -25,13 +25,14 @@ export function rosterCsv(madeOn: Day): string {
 export async function keepBooks(admin: DemoApi, today: Day, sessions: SampleSession[]): Promise<void> {
   const lastMonth = periodAround(addDays(periodAround(today, 'MONTH').from, -1), 'MONTH');
   const closed = addDays(lastMonth.from, -1).slice(0, 7);
-  const { org } = await admin.ask<{ org: { teams: { id: string; name: string }[] } }>(
-    '{ org { teams { id name } } }',
+  const { org } = await admin.ask<{ org: Record<'teams' | 'costCenters', { id: string; name: string }[]> }>(
+    '{ org { teams { id name } costCenters { id name } } }',
   );
   const charge = (team: keyof typeof TEAMS, input: object): Promise<string> =>
     admin.create('addCharge', {
       month: closed,
       teamId: org.teams.find(({ name }) => name === team)?.id,
+      costCenterId: org.costCenters.find(({ name }) => name === TEAMS[team].costCenter)?.id,
       ...input,
     });
 

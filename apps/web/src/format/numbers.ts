@@ -26,7 +26,7 @@ const orDash =
 const isUnder = (amount: Amount, least: number): boolean => Number(amount) > 0 && Number(amount) < least;
 
 /** $1,234.56 */
-export const money = orDash(displayDollars);
+export const money = orDash((usd) => displayDollars(usd).replace('-', '−'));
 /** +$12.30, for a change. */
 export const signedMoney = orDash((usd) => signed(usd).replace('-', '−'));
 /** $0.0213, for one request. */

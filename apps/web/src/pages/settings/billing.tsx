@@ -79,7 +79,14 @@ function Doubts(): ReactNode {
                 ),
               },
               seesPeople && { name: 'Cost', numeric: true, cell: ({ cost }) => money(cost) },
-              { name: '', cell: (doubt) => <Settle doubt={doubt} name={nameOf(doubt, keys)} /> },
+              {
+                name: '',
+                cell: (doubt) => (
+                  <div className="row">
+                    <Settle doubt={doubt} name={nameOf(doubt, keys)} />
+                  </div>
+                ),
+              },
             ]}
           />
         )}

@@ -118,6 +118,8 @@ function Amounts({ month }: { month: string }): ReactNode {
                     <Figure key={key} name={name} means={DEFINITIONS[key]} value={money(total[key])} />
                   ),
               )}
+            </Figures>
+            <Figures>
               <Figure
                 name="Subscription value"
                 means={DEFINITIONS.subscriptionValue}

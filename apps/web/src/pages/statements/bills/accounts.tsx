@@ -29,8 +29,7 @@ const DELETE = graphql(`
   mutation DeleteVendorAccount($id: ID!) { deleteVendorAccount(id: $id) { id } }
 `);
 
-const isPulling = ({ pull }: Account): boolean =>
-  pull !== null && (pull.nextAt === null || Date.parse(pull.nextAt) <= Date.now());
+const isPulling = ({ pull }: Account): boolean => pull?.nextAt === null;
 
 export function Accounts({ month }: { month: string }): ReactNode {
   const { isAdmin } = useViewer();

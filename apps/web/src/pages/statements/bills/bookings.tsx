@@ -64,10 +64,10 @@ function Choice({ vendor, part, month, bookings }: ChoiceProps): ReactNode {
         <Badge tone={billed ? 'good' : undefined}>{wordFor(billed)}</Badge>
         {isAdmin && (
           <FormButton
-            label={`Book ${wordFor(!billed)}`}
+            label="Change"
             title={`Book ${COVERS[part].toLowerCase()} from ${vendor} ${wordFor(!billed)}`}
             kind="plain"
-            submit="Save"
+            submit={`Book ${wordFor(!billed)}`}
             onSubmit={(fields) =>
               mutate(SET, { input: { vendor, part, billed: !billed, fromMonth: fields.text('fromMonth') } })
             }

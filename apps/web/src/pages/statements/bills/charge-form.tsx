@@ -16,7 +16,13 @@ const ADD = graphql(`
   mutation AddCharge($input: AddChargeInput!) { addCharge(input: $input) { id } }
 `);
 
-const PAYERS = { '': 'The organisation', team: 'A team', costCenter: 'A cost centre', member: 'A person' };
+const PAYERS = {
+  '': 'The organisation',
+  team: 'A team',
+  costCenter: 'A cost centre',
+  both: 'A team and a cost centre',
+  member: 'A person',
+};
 
 export function AddCharge({ month }: { month: string }): ReactNode {
   const add = (fields: Fields): Promise<unknown> =>
@@ -66,8 +72,8 @@ function ChargeFields({ month }: { month: string }): ReactNode {
       />
       {isMonthly && <MonthField name="lastMonth" label="Last month" hint="Empty is no end." />}
       <SelectField label="It is for" choices={PAYERS} {...bound('payer')} />
-      {payer === 'team' && <TeamPicker name="teamId" label="Team" />}
-      {payer === 'costCenter' && <CostCenterPicker name="costCenterId" label="Cost centre" />}
+      {['team', 'both'].includes(payer) && <TeamPicker name="teamId" label="Team" />}
+      {['costCenter', 'both'].includes(payer) && <CostCenterPicker name="costCenterId" label="Cost centre" />}
       {payer === 'member' && <MemberPicker name="memberId" label="Person" />}
     </>
   );

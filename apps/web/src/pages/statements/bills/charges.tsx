@@ -68,7 +68,7 @@ export function Charges({ month }: { month: string }): ReactNode {
 function Controls(charge: Charge): ReactNode {
   const { id, name, lastMonth } = charge;
   return (
-    <>
+    <div className="row">
       <FormButton
         label="Change"
         title={`Change ${name}`}
@@ -97,6 +97,6 @@ function Controls(charge: Charge): ReactNode {
           last month.
         </p>
       </ConfirmButton>
-    </>
+    </div>
   );
 }

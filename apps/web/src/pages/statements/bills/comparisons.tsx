@@ -127,7 +127,12 @@ function ComparisonCard(comparison: Comparison): ReactNode {
 
 function Causes(comparison: Comparison): ReactNode {
   const { causes, unexplained } = comparison;
-  if (causes.length === 0) return null;
+  if (causes.length === 0)
+    return (
+      Number(unexplained) !== 0 && (
+        <p className="muted small">No cause is known, so all of the gap is unexplained.</p>
+      )
+    );
   const hasAmounts = unexplained !== null;
   return (
     <Table

@@ -9,7 +9,7 @@ import { useMonth } from '../month';
 import type { Account } from './account';
 import { REPORTS, type ReportSource } from './names';
 
-type Report = DayRange & { source: ReportSource; billed: string; leftOut: string; warnings: Warning[] };
+type Report = DayRange & { source: ReportSource; billed: string; warnings: Warning[] };
 
 /** What goes in one request. */
 interface Upload {
@@ -122,5 +122,4 @@ function ReportTrial({ accountId, upload: { names, body, isJson }, onCancel }: T
   );
 }
 
-const summaryOf = ({ billed, leftOut, ...days }: Report): string =>
-  `${money(billed)} for ${dayRange(days)}${Number(leftOut) ? `, without ${money(leftOut)} that doesn't count` : ''}.`;
+const summaryOf = (report: Report): string => `${money(report.billed)} for ${dayRange(report)}.`;
