@@ -3,7 +3,9 @@ import { PENDING, withdrawnFor } from './deliveries';
 import type { OutboxSetup } from './setup';
 import { type Credentials, TRANSPORTS } from './transport';
 
-export interface Destination extends Omit<Rows.Destination, 'sealedSecret'> {
+const SECRETS = { sealedSecret: true, sealedSigningSecret: true, sealedOldSigningSecret: true } as const;
+
+export interface Destination extends Omit<Rows.Destination, keyof typeof SECRETS> {
   state: 'UNTRIED' | 'WORKING' | 'RETRYING' | 'DEAD';
   pendingDeliveries: number;
   /** It writes to each member concerned. */
@@ -20,7 +22,7 @@ export interface DestinationFault {
 const MAX_DESTINATIONS = 100;
 
 const DELETED = 'The destination was deleted.';
-const TRY_AFRESH = { deadReason: null, lastError: null };
+export const TRY_AFRESH = { deadReason: null, lastError: null };
 
 export async function createDestination(
   tenant: Tenant,
@@ -68,7 +70,7 @@ export async function reviveDestinations({ orgId, tx }: Tenant, ids: number[]): 
   });
 }
 
-/** Forgets its secret and withdraws what waits. The row stays, so that the history can name it. */
+/** Forgets its secrets and withdraws what waits. The row stays, so that the history can name it. */
 export async function closeDestination(tenant: Tenant, id: number): Promise<void> {
   const { orgId, tx } = tenant;
   await lockFor(tenant, 'alert settings');
@@ -76,7 +78,14 @@ export async function closeDestination(tenant: Tenant, id: number): Promise<void
   // As a dead one, it fails whatever a check that is under way still queues for it.
   await tx.destination.update({
     where: { orgId, id },
-    data: { deleted: true, sealedSecret: '', deadReason: DELETED, notBefore: null },
+    data: {
+      deleted: true,
+      sealedSecret: '',
+      sealedSigningSecret: null,
+      sealedOldSigningSecret: null,
+      deadReason: DELETED,
+      notBefore: null,
+    },
   });
   await tx.delivery.updateMany({
     where: { orgId, destinationId: id, ...PENDING },
@@ -87,7 +96,7 @@ export async function closeDestination(tenant: Tenant, id: number): Promise<void
 export async function listDestinations({ orgId, tx }: Tenant, id?: number): Promise<Destination[]> {
   const rows = await tx.destination.findMany({
     where: { orgId, id, deleted: false },
-    omit: { sealedSecret: true },
+    omit: SECRETS,
     orderBy: { id: 'asc' },
   });
   const waiting = await tx.delivery.groupBy({

@@ -30,8 +30,13 @@ export {
   DELIVERY_WAITS,
   type DeliveryWaits,
   type Message,
-  MESSAGE_LINES,
   type MessageSource,
   type OutboxSetup,
 } from './setup';
 export { slackKindOf } from './slack/transports';
+export {
+  createWebhook,
+  MAX_SIGNING_OVERLAP_HOURS,
+  type NewWebhook,
+  rotateSigningSecret,
+} from './webhook/secrets';

@@ -21,6 +21,24 @@ type Tried = Pick<Rows.Delivery, 'plain' | 'attempts'>;
 /** About a quarter of an hour. */
 const MAX_UNCLEAR_ATTEMPTS = 12;
 
+const MAX_RETRY_AFTER_S = 3600;
+
+/** For a failure of which only the status is known. */
+export function outcomeOfStatus(response: Response, cause: string): Outcome {
+  const { status } = response;
+  return status < 500 && status !== 429 && status !== 408
+    ? { kind: 'unclear', cause }
+    : retryAfter(response, cause);
+}
+
+/** `Retry-After` is a number of seconds or a date. */
+export function retryAfter({ headers }: Response, cause: string): Outcome {
+  const asked = headers.get('retry-after') ?? '';
+  const askedSeconds = Number.isNaN(Number(asked)) ? (Date.parse(asked) - Date.now()) / 1000 : Number(asked);
+  const seconds = Math.min(askedSeconds, MAX_RETRY_AFTER_S);
+  return { kind: 'retry', cause, afterMs: seconds > 0 ? Math.ceil(seconds) * 1000 : undefined };
+}
+
 const backsOff = ({ attempts }: Tried, { kind }: Outcome): boolean =>
   kind === 'retry' || (kind === 'unclear' && attempts + 1 < MAX_UNCLEAR_ATTEMPTS);
 

@@ -34,7 +34,7 @@ export interface MessageSource {
   /** Withdraws the delivery if its message is no longer true. */
   withdrawIfStale(tenant: Tenant, delivery: Rows.Delivery): Promise<void>;
   /** The message as this reader may see it. Undefined where they may not know of it. */
-  read(reader: Reader, messageId: number): Promise<Message | undefined>;
+  read(reader: Reader, messageId: number, maxLines: number): Promise<Message | undefined>;
   isTest(tenant: Tenant, messageId: number): Promise<boolean>;
 }
 
@@ -58,7 +58,6 @@ export interface Message {
   action: string;
   /** The dashboard's page. */
   path: string;
+  /** The same for a program, in the form that Standard Webhooks recommends. */
+  event: { type: string; timestamp: string; data: object };
 }
-
-/** How many lines a source gives at most. Slack would take more, but nobody reads it. */
-export const MESSAGE_LINES = 20;

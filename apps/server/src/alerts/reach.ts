@@ -20,7 +20,7 @@ export function deadDestinationWarnings(reach: ReachType): Warning[] {
     .filter(({ dead }) => dead)
     .map(({ destinationName, cause }) => ({
       code: 'SIDE_EFFECT',
-      message: `No alert will arrive in "${destinationName}" until it is mended: Slack answers ${cause}.`,
+      message: `No alert will arrive in "${destinationName}" until it is mended: it answers ${cause}.`,
       field: 'destinationIds',
     }));
 }

@@ -125,6 +125,11 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   createSlackDestination: ({ resultId }, name) => `Created ${name('destination', resultId)}`,
   updateSlackDestination: ({ id, input }, name) =>
     `Changed ${name('destination', id)}${settings(input, name)}`,
+  createWebhookDestination: ({ resultId }, name) => `Created ${name('destination', resultId)}`,
+  updateWebhookDestination: ({ id, input }, name) =>
+    `Changed ${name('destination', id)}${settings(input, name)}`,
+  rotateWebhookSecret: ({ id, overlapHours }, name) =>
+    `Rotated the secret of ${name('destination', id)}, with an overlap of ${countOf(overlapHours, 'hour')}`,
   deleteDestination: ({ id }, name) => `Deleted ${name('destination', id)}`,
   sendTestMessage: ({ destinationId }, name) => `Sent a test to ${name('destination', destinationId)}`,
   resendAlert: ({ id }) => `Asked for alert no. ${id} to be sent again`,

@@ -17,7 +17,11 @@ const NAMES: Record<Thing, (reader: Reader, ids: number[]) => Promise<Names>> = 
   key: keyLabels,
   team: (reader) => labelNames(reader, 'TEAM'),
   budget: async (reader) => quoted('budget', await listBudgets(reader)),
-  destination: async (reader) => quoted('Slack destination', await listDestinations(reader)),
+  destination: async (reader) =>
+    (await listDestinations(reader)).map(({ id, name, kind }) => [
+      id,
+      `the ${kind === 'SIGNED_WEBHOOK' ? 'signed webhook' : 'Slack destination'} "${name}"`,
+    ]),
   rule: async (reader) => (await listRules(reader)).map(({ id, kind }) => [id, `the ${words(kind)} rule`]),
   alias: async (reader) => (await listContractTerms(reader)).map(({ id, subject }) => [id, `"${subject}"`]),
   account: async (reader) => quoted('account', await listAccounts(reader)),

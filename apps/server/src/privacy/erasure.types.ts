@@ -7,7 +7,7 @@ import type { NamedThing } from './leftovers';
 const NamedThingEnum = describedEnum<NamedThing>('NamedThing', 'Something whose name is free text.', {
   BUDGET: 'A budget.',
   KEY: "A key that is not the person's own.",
-  DESTINATION: 'A Slack destination.',
+  DESTINATION: 'A destination of alerts.',
   TEAM: 'A team.',
   COST_CENTER: 'A cost centre.',
   REPOSITORY: 'A repository.',

@@ -17,7 +17,7 @@ import { chargesById, listAccounts } from '@tokentab/statements';
 export const NAMED_THINGS = {
   BUDGET: 'budget',
   KEY: 'key',
-  DESTINATION: 'Slack destination',
+  DESTINATION: 'destination',
   TEAM: 'team',
   COST_CENTER: 'cost centre',
   REPOSITORY: 'repository',

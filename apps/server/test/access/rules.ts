@@ -43,6 +43,7 @@ export const FIELDS = {
        setRole, createSignInLink, revokeSignIn, nameMember, mergeMember, unmergeMember, eraseMember
        createBudget, updateBudget, deleteBudget, createAlertRule, updateAlertRule, deleteAlertRule
        createSlackDestination, updateSlackDestination, deleteDestination, sendTestMessage, resendAlert
+       createWebhookDestination, updateWebhookDestination, rotateWebhookSecret
        editRoster, setDiscount, setModelRates, setModelAlias, removeContractTerm, mapSource, unmapSource
        setInvoiceTotal, removeInvoice, closeMonth, retryFailedBatches, rebuildRollups, restate
        voidRequests, undoVoiding, admitHeldRequests, dropHeldRequests

@@ -10,8 +10,9 @@ export interface NamedLine extends Line {
 }
 
 /** A notice as one reader may see it. */
-export interface Disclosed extends Message {
+export interface Disclosed extends Omit<Message, 'event'> {
   lines: NamedLine[];
+  facts: (Fact & { isWithheld?: true })[];
   contributors: NamedLine[];
 }
 
@@ -87,7 +88,7 @@ function inGroups(
   const mayTell = ({ label, people = 1 }: Fact): boolean =>
     isOwn || !SPLITTING_FACTS.includes(label) || !isTooFew(people, minimum);
   const facts = notice.facts.map((fact) =>
-    mayTell(fact) ? fact : { ...fact, text: 'Withheld: too few people' },
+    mayTell(fact) ? fact : { ...fact, text: 'Withheld: too few people', isWithheld: true },
   );
   if (hidden.length === 0)
     return { ...notice, lines, facts, contributors: notice.contributors.filter(mayShow), withheldLines: 0 };

@@ -1,5 +1,7 @@
 import type { Reader } from '@tokentab/orgs';
-import { type DeliveryHistory, deliveryHistory, MESSAGE_LINES, type MessageSource } from '@tokentab/outbox';
+import { type DeliveryHistory, deliveryHistory, type MessageSource } from '@tokentab/outbox';
+import { eventOf } from '../published/event';
+import { noticeWithFigures } from '../published/figures';
 import { type AlertMessage, type MessageQuery, visibleMessages } from './messages';
 import { originOf, withdrawIfStale } from './withdraw';
 
@@ -22,9 +24,9 @@ export const ALERT_MESSAGES: MessageSource = {
   async withdrawIfStale(tenant, { messageId, memberId }) {
     await withdrawIfStale(tenant, await originOf(tenant, messageId), memberId ?? undefined);
   },
-  async read(reader, id) {
-    const [message] = await visibleMessages(reader, { first: 1, id }, MESSAGE_LINES);
-    return message;
+  async read(reader, id, maxLines) {
+    const [message] = await visibleMessages(reader, { first: 1, id }, maxLines, noticeWithFigures);
+    return message && { ...message, event: eventOf(message, reader.orgId) };
   },
   async isTest(tenant, messageId) {
     return (await originOf(tenant, messageId)).ruleId === null;

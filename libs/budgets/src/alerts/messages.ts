@@ -29,6 +29,7 @@ export async function visibleMessages(
   reader: Reader,
   { first, id, beforeId, ruleId, budgetId }: MessageQuery,
   maxLines: number,
+  word: (stored: Stored) => Notice = noticeOf,
 ): Promise<AlertMessage[]> {
   const { orgId, tx, visibility } = reader;
   const [selfId, teamId] = [selfOf(reader), teamOf(visibility)];
@@ -58,7 +59,7 @@ export async function visibleMessages(
   );
   const disclosed = await disclose(
     reader,
-    rows.map(({ stored, budgetId }) => ({ ...joined(stored.map(noticeOf)), budgetId })),
+    rows.map(({ stored, budgetId }) => ({ ...joined(stored.map(word)), budgetId })),
     maxLines,
   );
   return rows.map(({ id, ruleId, kind, budgetId, createdAt }, index) => ({

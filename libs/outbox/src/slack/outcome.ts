@@ -1,6 +1,4 @@
-import type { Outcome } from '../outcome';
-
-const MAX_RETRY_AFTER_S = 3600;
+import { type Outcome, outcomeOfStatus, retryAfter } from '../outcome';
 
 // prettier-ignore
 const CODES = {
@@ -18,13 +16,11 @@ const CODES = {
 };
 
 /** Of an answer only Slack's code is kept, since any other text could quote the secret. */
-export function outcomeOfFailure({ status, headers }: Response, code: unknown): Outcome {
+export function outcomeOfFailure(response: Response, code: unknown): Outcome {
   const known = (Object.keys(CODES) as (keyof typeof CODES)[]).find((kind) =>
     CODES[kind].includes(code as string),
   );
   if (known && known !== 'retry') return { kind: known, cause: code as string };
-  const cause = `HTTP ${status}${typeof code === 'string' && /^[a-z_]{1,60}$/.test(code) ? ` ${code}` : ''}`;
-  if (!known && status < 500 && status !== 429 && status !== 408) return { kind: 'unclear', cause };
-  const seconds = Math.min(Number(headers.get('retry-after')), MAX_RETRY_AFTER_S);
-  return { kind: 'retry', cause, afterMs: seconds > 0 ? Math.ceil(seconds) * 1000 : undefined };
+  const cause = `HTTP ${response.status}${typeof code === 'string' && /^[a-z_]{1,60}$/.test(code) ? ` ${code}` : ''}`;
+  return known ? retryAfter(response, cause) : outcomeOfStatus(response, cause);
 }

@@ -4,6 +4,9 @@ import type { OutboxSetup } from '../setup';
 import type { Credentials, Transport } from '../transport';
 import { postToSlack } from './post';
 
+/** Slack would take more, but nobody reads it. */
+const MAX_LINES = 20;
+
 const BOT_TOKEN = /^xox[\w.-]{2,500}$/;
 
 export const SLACK_WEBHOOK = slackTransport(
@@ -29,8 +32,11 @@ function slackTransport(takes: (keyof Credentials)[], refusalOfOthers: string): 
   const others = (['webhookUrl', 'botToken', 'channel'] as const).filter((field) => !takes.includes(field));
   return {
     isDirect: false,
+    maxLines: MAX_LINES,
     needsSecret: 'A destination needs a webhookUrl, or a botToken with a channel or directMessages.',
     checked(given, setup) {
+      if (given.url !== undefined)
+        throw new Refusal('BAD_USER_INPUT', 'This is a Slack destination. Use updateSlackDestination.');
       if (others.some((field) => given[field] !== undefined))
         throw new Refusal('BAD_USER_INPUT', refusalOfOthers);
       return {

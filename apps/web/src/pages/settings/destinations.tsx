@@ -16,6 +16,7 @@ import {
   TextField,
   type Tone,
 } from '../../ui';
+import { EditWebhook, NewWebhook } from './webhooks';
 
 const DESTINATIONS = graphql(`
   query Destinations { org { destinations { id name kind channel state deadReason lastError lastDeliveredAt pendingDeliveries } } }
@@ -34,13 +35,14 @@ const DELETE = graphql(`
 `);
 
 type Destination = ResultOf<typeof DESTINATIONS>['org']['destinations'][number];
-type Kind = Schema<'DestinationKind'>;
+type SlackKind = Exclude<Schema<'DestinationKind'>, 'SIGNED_WEBHOOK'>;
 
-const KINDS: Record<Kind, string> = {
+const SLACK_KINDS: Record<SlackKind, string> = {
   WEBHOOK: 'An incoming webhook',
   CHANNEL: 'A bot, in a channel',
   DIRECT_MESSAGE: 'A bot, to each member concerned',
 };
+const KINDS = { ...SLACK_KINDS, SIGNED_WEBHOOK: 'A signed webhook' };
 const STATES: Record<Schema<'DestinationState'>, [name: string, tone?: Tone]> = {
   UNTRIED: ['not tried'],
   WORKING: ['working', 'good'],
@@ -70,18 +72,27 @@ export function Destinations(): ReactNode {
     });
   return (
     <Card
-      title="Slack destinations"
+      title="Destinations"
       lead="Budgets and alert rules choose among these. A secret is stored encrypted, and never shown again."
       actions={
-        <FormButton label="New destination" kind="primary" submit="Save" onSubmit={create}>
-          <DestinationFields />
-        </FormButton>
+        <div className="row">
+          <NewWebhook />
+          <FormButton
+            label="New destination"
+            title="New destination in Slack"
+            kind="primary"
+            submit="Save"
+            onSubmit={create}
+          >
+            <DestinationFields />
+          </FormButton>
+        </div>
       }
     >
       <Loaded query={query}>
         {({ org }) => (
           <Table
-            label="Slack destinations"
+            label="Destinations"
             rows={org.destinations}
             rowKey={({ id }) => id}
             empty="Alerts stay in the history until there is one."
@@ -130,9 +141,9 @@ function DestinationFields({ of }: { of?: Destination }): ReactNode {
         <SelectField
           name="kind"
           label="Through"
-          choices={KINDS}
+          choices={SLACK_KINDS}
           value={kind}
-          onChange={({ target }) => setKind(target.value as Kind)}
+          onChange={({ target }) => setKind(target.value as SlackKind)}
         />
       )}
       {kind === 'WEBHOOK' ? (
@@ -174,15 +185,19 @@ function Controls({ destination }: { destination: Destination }): ReactNode {
       ) : (
         <ActionButton label="Send a test" act={() => mutate(TEST, { id })} />
       )}
-      <FormButton
-        label="Edit"
-        title={`Edit ${name}`}
-        kind="plain"
-        submit="Save"
-        onSubmit={(fields) => mutate(UPDATE, { id, input: inputFrom(fields) })}
-      >
-        <DestinationFields of={destination} />
-      </FormButton>
+      {kind === 'SIGNED_WEBHOOK' ? (
+        <EditWebhook id={id} name={name} />
+      ) : (
+        <FormButton
+          label="Edit"
+          title={`Edit ${name}`}
+          kind="plain"
+          submit="Save"
+          onSubmit={(fields) => mutate(UPDATE, { id, input: inputFrom(fields) })}
+        >
+          <DestinationFields of={destination} />
+        </FormButton>
+      )}
       <ConfirmButton label="Delete" title={`Delete ${name}`} onSubmit={() => mutate(DELETE, { id })}>
         <p>It is taken out of every budget and rule, and messages that wait for it are withdrawn.</p>
       </ConfirmButton>

@@ -24,7 +24,7 @@ export default function Settings(): ReactNode {
           { path: '/settings/prices', name: 'Prices', Content: Prices },
           { path: '/settings/keys', name: 'Keys', Content: Keys },
           { path: '/settings/access', name: 'Sign-in', Content: Access },
-          { path: '/settings/slack', name: 'Slack', Content: Destinations },
+          { path: '/settings/slack', name: 'Slack and webhooks', Content: Destinations },
           { path: '/settings/privacy', name: 'Privacy', Content: Privacy },
           { path: '/settings/audit', name: 'Audit log', Content: AuditLog },
         ]}
