@@ -54,6 +54,8 @@ export const PERIOD_NAMES: Record<Schema<'BudgetPeriod'>, string> = {
   MONTH: 'Month',
   WEEK: 'Week',
   DAY: 'Day',
+  QUARTER: 'Quarter',
+  YEAR: 'Year',
 };
 
 /** Some causes refuse single records of an export that was accepted. */

@@ -25,6 +25,8 @@ const PERIODS: Record<Schema<'BudgetPeriod'>, string> = {
   DAY: 'today',
   WEEK: 'this week',
   MONTH: 'this month',
+  QUARTER: 'this quarter',
+  YEAR: 'this year',
 };
 
 /** Down, so that 99.6% doesn't read as spent. In floats, 0.29 × 100 is just under 29. */
@@ -88,7 +90,7 @@ function BudgetLine({
     withheldCount,
     standings: [standing],
   } = status;
-  const isMany = !forOne && (scope === 'EACH_MEMBER' || scope === 'EACH_TEAM') && subjectCount > 1;
+  const isMany = !forOne && scope.startsWith('EACH_') && subjectCount > 1;
   return (
     <div className="budget-line">
       <b className="clip">

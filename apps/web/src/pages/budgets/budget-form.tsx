@@ -1,12 +1,11 @@
-import { type Dimension, TEXT_DIMENSIONS } from '@tokentab/dimensions';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { changesTo, Failure, graphql, mutate, reloadAll, type Schema } from '../../api';
 import { PERIOD_NAMES } from '../../format';
-import { MemberPicker, NameField } from '../../parts/pickers';
-import { useDimensionWords } from '../../state';
-import { Button, type Fields, FormButton, MoneyField, SelectField, TextField } from '../../ui';
-import { type Budget, MEASURES } from './budget';
+import { type Fields, FormButton, MoneyField, SelectField, TextField } from '../../ui';
+import { type Budget, MEASURES, SCOPES } from './budget';
+import { FilterFields, filterFrom } from './filter-fields';
+import { OwnLimits, ownLimitsFrom } from './own-limits';
 import { DestinationFields, ScopeFields } from './shared-fields';
 
 const CREATE = graphql(`
@@ -24,7 +23,6 @@ function inputFrom(fields: Fields): Schema<'CreateBudgetInput'> {
       'Give the thresholds as whole percentages, such as 80, 100.',
       'thresholdPercents',
     );
-  const limits = fields.all('exceptionLimit');
   return {
     name: fields.text('name'),
     measure: fields.text('measure') as Schema<'BudgetMeasure'>,
@@ -33,12 +31,10 @@ function inputFrom(fields: Fields): Schema<'CreateBudgetInput'> {
     scope: fields.text('scope') as Schema<'BudgetScope'>,
     teamId: fields.optional('teamId'),
     memberId: fields.optional('memberId'),
-    exceptions: fields
-      .all('exceptionOf')
-      .map((memberId, index) => ({ memberId, limit: limits[index] || null })),
-    filter: TEXT_DIMENSIONS.map(({ name, list }) => ({ dimension: name, names: fields.list(list) })).filter(
-      ({ names }) => names.length > 0,
-    ),
+    costCenterId: fields.optional('costCenterId'),
+    ...ownLimitsFrom(fields),
+    filter: filterFrom(fields),
+    onLimit: fields.text('onLimit') as Schema<'OnLimit'>,
     thresholdPercents,
     destinationIds: fields.all('destinationIds'),
   };
@@ -69,7 +65,11 @@ export function BudgetForm({ budget }: { budget?: Budget }): ReactNode {
         <MoneyField name="limit" label="Limit, in dollars" required defaultValue={budget?.limit} />
         <SelectField name="period" label="For each" choices={PERIOD_NAMES} defaultValue={budget?.period} />
       </div>
-      <ScopeFields of={budget} forEachMember={<Exceptions given={budget?.exceptions ?? []} />} />
+      <ScopeFields
+        of={budget}
+        choices={SCOPES}
+        more={(scope) => <OwnLimits key={scope} scope={scope} budget={budget} />}
+      />
       <FilterFields given={budget?.filter ?? []} />
       <TextField
         name="thresholdPercents"
@@ -77,76 +77,34 @@ export function BudgetForm({ budget }: { budget?: Budget }): ReactNode {
         hint="Percentages of the limit, with commas between."
         defaultValue={(budget?.thresholdPercents ?? [80, 100]).join(', ')}
       />
+      <OnLimitField given={budget?.onLimit} />
       <DestinationFields chosen={budget?.destinationIds} />
     </FormButton>
   );
 }
 
-/** Each field looks up its suggestions, so the others wait until they are asked for. */
-const USUAL: Dimension[] = ['MODEL', 'REPOSITORY'];
+const ON_LIMIT: Record<Schema<'OnLimit'>, string> = {
+  ALERT: 'Only alert',
+  WARN: 'Alert, and warn developers',
+  STOP: 'Alert, warn, and stop work at the limit',
+};
 
-function FilterFields({ given }: { given: Budget['filter'] }): ReactNode {
-  const [showsAll, setShowsAll] = useState(false);
-  const namesOf = (name: Dimension): string | undefined =>
-    given.find(({ dimension }) => dimension === name)?.names.join(', ');
-  const { wordsFor, isInUse } = useDimensionWords();
-  const offered = TEXT_DIMENSIONS.filter(({ name }) => isInUse(name));
-  const shown = offered.filter(({ name }) => showsAll || USUAL.includes(name) || namesOf(name));
+function OnLimitField({ given = 'ALERT' }: { given: Budget['onLimit'] | undefined }): ReactNode {
+  const [onLimit, setOnLimit] = useState(given);
   return (
-    <>
-      <div className="field-row">
-        {shown.map(({ name, list }) => (
-          <NameField
-            key={name}
-            of={name}
-            multiple
-            hint={name === 'MODEL' ? 'A pattern such as claude-opus-* takes several.' : undefined}
-            name={list}
-            label={`Only these ${wordsFor(name).several}`}
-            placeholder="All"
-            defaultValue={namesOf(name)}
-          />
-        ))}
-      </div>
-      {shown.length < offered.length && (
-        <div>
-          <Button icon="plus" onClick={() => setShowsAll(true)}>
-            Narrow further
-          </Button>
-        </div>
-      )}
-    </>
-  );
-}
-
-function Exceptions({ given }: { given: Budget['exceptions'] }): ReactNode {
-  const [rows, setRows] = useState(given.map(({ memberId, limit }, key) => ({ key, memberId, limit })));
-  const add = (): void => setRows([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, memberId: '', limit: null }]);
-  return (
-    <fieldset>
-      <legend>Exceptions</legend>
-      {rows.map((row) => (
-        <div key={row.key} className="field-row removable">
-          <MemberPicker name="exceptionOf" label="Member" defaultValue={row.memberId} />
-          <MoneyField
-            name="exceptionLimit"
-            label="Own limit"
-            placeholder="None"
-            defaultValue={row.limit ?? ''}
-          />
-          <Button
-            kind="plain"
-            icon="close"
-            aria-label="Remove this exception"
-            onClick={() => setRows(rows.filter((other) => other !== row))}
-          />
-        </div>
-      ))}
-      <div>
-        <Button icon="plus" onClick={add}>
-          Add an exception
-        </Button>
-      </div>
-    </fieldset>
+    <SelectField
+      name="onLimit"
+      label="As it runs out"
+      choices={ON_LIMIT}
+      value={onLimit}
+      onChange={({ target }) => setOnLimit(target.value as Budget['onLimit'])}
+      hint={
+        <>
+          Warning and stopping happen in the terminal, and need the hooks that{' '}
+          <code>tokentab setup --guard</code> adds.
+          {onLimit === 'STOP' && " A budget that stops can't count cash, or be narrowed but by repository."}
+        </>
+      }
+    />
   );
 }

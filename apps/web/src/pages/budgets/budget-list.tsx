@@ -2,14 +2,26 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useApi } from '../../api';
 import { count, money, NO_FIGURE } from '../../format';
-import { useDimensionWords, useParam, useViewer } from '../../state';
+import { useParam, useViewer } from '../../state';
 import { Badge, Card, Empty, Loaded, Meter, Notice, Table } from '../../ui';
 import { type Budget, BUDGETS, describe, isOnEach } from './budget';
 import { BudgetDetail } from './budget-detail';
 import { BudgetForm } from './budget-form';
+import { useConditionWords } from './conditions';
 import { FaultBadge } from './faults';
+import { Stops } from './stops';
 
 export function BudgetList(): ReactNode {
+  const { isOverseer } = useViewer();
+  return (
+    <>
+      <Budgets />
+      {isOverseer && <Stops />}
+    </>
+  );
+}
+
+function Budgets(): ReactNode {
   const { isAdmin } = useViewer();
   const [chosenId] = useParam('budget');
   const add = isAdmin && <BudgetForm />;
@@ -33,7 +45,7 @@ export function BudgetList(): ReactNode {
           <Card>
             <Empty title="No budgets yet" action={add}>
               {isAdmin
-                ? 'A budget limits token-billed cost, quota or overhead, and warns in Slack as it runs out.'
+                ? 'A budget limits cash, quota or overhead, and alerts as it runs out. It can stop work too.'
                 : 'An admin can set one.'}
             </Empty>
           </Card>
@@ -44,7 +56,7 @@ export function BudgetList(): ReactNode {
 }
 
 function BudgetTable({ budgets, chosen }: { budgets: Budget[]; chosen: Budget | undefined }): ReactNode {
-  const words = useDimensionWords();
+  const inWords = useConditionWords(budgets);
   return (
     <Table
       label="Budgets"
@@ -64,8 +76,11 @@ function BudgetTable({ budgets, chosen }: { budgets: Budget[]; chosen: Budget | 
                 {budget.name}
               </Link>{' '}
               {budget.paused && <Badge>paused</Badge>}
+              {budget.onLimit !== 'ALERT' && !budget.paused && (
+                <Badge>{budget.onLimit === 'STOP' ? 'stops work' : 'warns'}</Badge>
+              )}
               <FaultBadge {...budget} />
-              <span className="note">{describe(budget, words)}</span>
+              <span className="note">{describe(budget, inWords)}</span>
             </>
           ),
         },
@@ -82,7 +97,7 @@ function BudgetTable({ budgets, chosen }: { budgets: Budget[]; chosen: Budget | 
         {
           name: 'Spent',
           means:
-            'In the current period. For a budget on each team or member: how many have reached their limit.',
+            'In the current period. For a budget on each team, cost centre or member: how many have reached their limit.',
           numeric: true,
           cell: spentOf,
         },

@@ -1,11 +1,11 @@
 import { graphql, type ResultOf, type Schema } from '../../api';
-import type { Dimension, DimensionWords } from '../../state';
 
 export const BUDGETS = graphql(`
   query Budgets {
     org { budgets {
-      id name measure scope period limit paused teamId memberId subjectLabel
+      id name measure scope period limit paused onLimit teamId memberId costCenterId subjectLabel
       filter { dimension names } thresholdPercents destinationIds exceptions { memberId label limit }
+      groupLimits { id label limit }
       reachesSlack destinationFaults { destinationName dead cause }
       status(top: 1) { subjectCount overCount withheldCount standings { spent limit ofLimit } }
     } }
@@ -13,9 +13,11 @@ export const BUDGETS = graphql(`
 `);
 
 export type Budget = ResultOf<typeof BUDGETS>['org']['budgets'][number];
+export type Condition = Budget['filter'][number];
 
 export const MEASURES: Record<Schema<'BudgetMeasure'>, string> = {
   TOKEN_BILLED_COST: 'Token-billed cost',
+  CASH: 'Cash',
   SUBSCRIPTION_VALUE: 'Subscription value',
   TOTAL_COST: 'All cost',
   NARRATION_COST: 'Narration',
@@ -26,32 +28,29 @@ export const SCOPES: Record<Schema<'BudgetScope'>, string> = {
   ORG: 'The organisation',
   TEAM: 'One team',
   EACH_TEAM: 'Each team',
+  COST_CENTER: 'One cost centre',
+  EACH_COST_CENTER: 'Each cost centre',
   MEMBER: 'One member',
   EACH_MEMBER: 'Each member',
 };
 
-export const isOnEach = ({ scope }: Budget): boolean => scope === 'EACH_MEMBER' || scope === 'EACH_TEAM';
+export const isOnEach = ({ scope }: Budget): boolean => scope.startsWith('EACH_');
 
-/** Their names say what they are, as "high" or "apollo" does not. */
-const SELF_EVIDENT: Dimension[] = ['MODEL', 'REPOSITORY'];
-
-/** "Token-billed cost · Each member · by the week · project: apollo" */
+/** "Cash · Each team · by the week · project: apollo" */
 export function describe(
   { measure, scope, subjectLabel, period, filter }: Budget,
-  { wordsFor }: DimensionWords,
+  inWords: (condition: Condition) => string,
 ): string {
   return [
     MEASURES[measure],
     subjectLabel ?? SCOPES[scope],
     `by the ${period.toLowerCase()}`,
-    ...filter.flatMap(({ dimension, names }) =>
-      SELF_EVIDENT.includes(dimension) ? names : `${wordsFor(dimension).title}: ${names.join(', ')}`,
-    ),
+    ...filter.map(inWords),
   ].join(' · ');
 }
 
 export function alertsOf({ paused, thresholdPercents, destinationIds, reachesSlack }: Budget): string {
-  if (paused) return 'It is paused, and raises no alert.';
+  if (paused) return 'It is paused, so it raises no alert and stops nobody.';
   const thresholds = new Intl.ListFormat('en-GB').format(thresholdPercents.map((percent) => `${percent}%`));
   if (!thresholds) return 'It has no threshold.';
   if (reachesSlack) return `It alerts at ${thresholds}, in Slack.`;

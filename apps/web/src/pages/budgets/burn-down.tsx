@@ -6,7 +6,7 @@ import { Chart, Figure, Figures, Notice, type Series } from '../../ui';
 
 export const STANDING = graphql(`
   fragment Standing on BudgetStanding {
-    label spent limit remaining ofLimit forecast runsOutOn uncountedUnknownBilling: uncountedUnknownBillingOrNull
+    label spent limit extra remaining ofLimit forecast runsOutOn uncountedUnknownBilling: uncountedUnknownBillingOrNull
     days { day cumulative forecast }
   }
 `);
@@ -14,7 +14,8 @@ export const STANDING = graphql(`
 /** One standing over its period: what is spent so far, where that is heading, and the limit. */
 export function BurnDown({ standing }: { standing: ResultOf<typeof STANDING> }): ReactNode {
   const { today } = useViewer().org;
-  const { spent, limit, remaining, ofLimit, forecast, runsOutOn, uncountedUnknownBilling, days } = standing;
+  const { spent, limit, extra, remaining, ofLimit, forecast, runsOutOn, uncountedUnknownBilling, days } =
+    standing;
   const isOver = Number(remaining) < 0;
   const hasRunOut = ofLimit >= 1;
   const line = (name: string, color: string, kind: Series['kind'], values: (string | null)[]): Series => ({
@@ -28,6 +29,7 @@ export function BurnDown({ standing }: { standing: ResultOf<typeof STANDING> }):
       <Figures>
         <Figure name="Spent" means="What the budget counts, in this period." value={money(spent)}>
           {percent(ofLimit)} of {money(limit)}
+          {Number(extra) > 0 && `, with an extra of ${money(extra)}`}
         </Figure>
         <Figure
           name={isOver ? 'Over by' : 'Remaining'}

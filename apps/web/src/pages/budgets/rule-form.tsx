@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { changesTo, graphql, mutate, type Schema } from '../../api';
 import { PERIOD_NAMES } from '../../format';
-import { type Fields, FormButton, MoneyField, SelectField, TextField } from '../../ui';
+import { CheckField, type Fields, FormButton, MoneyField, SelectField, TextField } from '../../ui';
+import { SCOPES } from './budget';
 import { type BudgetNames, KINDS, type Rule, type RuleKind, WEEKDAYS } from './rule';
 import { DestinationFields, ScopeFields } from './shared-fields';
 
@@ -11,6 +12,8 @@ const CREATE = graphql(`
 const UPDATE = graphql(`
   mutation UpdateRule($id: ID!, $input: UpdateAlertRuleInput!) { updateAlertRule(id: $id, input: $input) { id } }
 `);
+
+const RULE_SCOPES = Object.fromEntries(Object.entries(SCOPES).filter(([scope]) => scope !== 'COST_CENTER'));
 
 interface RuleProps {
   rule?: Rule | undefined;
@@ -24,6 +27,7 @@ function settingsFrom(fields: Fields): Schema<'AlertSettingsInput'> {
   return Object.fromEntries([
     ...texts.map((name) => [name, fields.optional(name)]),
     ...numbers.map((name) => [name, fields.optional(name) && Number(fields.text(name))]),
+    ['stops', fields.checked('stops') || null],
   ]);
 }
 
@@ -139,7 +143,19 @@ function KindFields({ rule, budgets }: RuleProps): ReactNode {
       <div key={kind} className="field-row">
         {fields[kind]}
       </div>
-      {fields[kind] === share && <ScopeFields of={now} />}
+      {fields[kind] === share && <ScopeFields of={now} choices={RULE_SCOPES} />}
+      {kind === 'RUNAWAY_SESSION' && (
+        <CheckField
+          name="stops"
+          label="Stop the session too"
+          hint={
+            <>
+              Until an admin releases it. This needs the hooks that <code>tokentab setup --guard</code> adds.
+            </>
+          }
+          defaultChecked={now?.stops ?? false}
+        />
+      )}
     </>
   );
 }

@@ -8,7 +8,7 @@ export const RULES = graphql(`
       budgets { id name }
       alertRules {
         id kind paused destinationIds destinationFaults { destinationName dead cause }
-        settings { budgetId scope teamId memberId period percent minimumSpend hourlyLimit timesUsual silentHours weekday hour }
+        settings { budgetId scope teamId memberId period percent minimumSpend hourlyLimit timesUsual silentHours weekday hour stops }
       }
     }
   }
@@ -48,6 +48,7 @@ export function describeRule({ kind, settings }: Rule, budgets: BudgetNames): st
     silentHours,
     weekday,
     hour,
+    stops,
   } = settings;
   return [
     budgets.find(({ id }) => id === budgetId)?.name,
@@ -59,6 +60,7 @@ export function describeRule({ kind, settings }: Rule, budgets: BudgetNames): st
     period && `by the ${period.toLowerCase()}`,
     silentHours && `after ${silentHours} hours`,
     weekday && `${WEEKDAYS[weekday - 1]} at ${hour}:00`,
+    stops && 'stops the session',
   ]
     .filter(Boolean)
     .join(' · ');

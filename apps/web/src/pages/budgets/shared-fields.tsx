@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { graphql, type Schema, useApi } from '../../api';
-import { MemberPicker, TeamPicker } from '../../parts/pickers';
 import { CheckField, Loaded, SelectField } from '../../ui';
-import { SCOPES } from './budget';
+import { ONE, type SubjectField } from './subjects';
 
 const DESTINATIONS = graphql(`
   query DestinationChoices { org { destinations { id name } } }
@@ -12,28 +11,27 @@ const DESTINATIONS = graphql(`
 type Scope = Schema<'BudgetScope'>;
 
 interface ScopeProps {
-  of: { scope: Scope | null; teamId: string | null; memberId: string | null } | undefined;
-  /** Fields that only a budget on each member has. */
-  forEachMember?: ReactNode;
+  of: ({ scope: Scope | null } & Partial<Record<SubjectField, string | null>>) | undefined;
+  choices: Partial<Record<Scope, string>>;
+  /** Further fields, which depend on the scope. */
+  more?(scope: Scope): ReactNode;
 }
 
-/** Fields named `scope`, and `teamId` or `memberId` where the scope needs one. */
-export function ScopeFields({ of, forEachMember }: ScopeProps): ReactNode {
+/** Fields named `scope`, and `teamId`, `costCenterId` or `memberId` where the scope needs one. */
+export function ScopeFields({ of, choices, more }: ScopeProps): ReactNode {
   const [scope, setScope] = useState(of?.scope ?? 'ORG');
+  const one = ONE[scope];
   return (
     <>
       <SelectField
         name="scope"
         label="Applies to"
-        choices={SCOPES}
+        choices={choices}
         value={scope}
         onChange={({ target }) => setScope(target.value as Scope)}
       />
-      {scope === 'TEAM' && <TeamPicker name="teamId" label="Team" defaultValue={of?.teamId ?? ''} />}
-      {scope === 'MEMBER' && (
-        <MemberPicker name="memberId" label="Member" defaultValue={of?.memberId ?? ''} />
-      )}
-      {scope === 'EACH_MEMBER' && forEachMember}
+      {one && <one.Picker name={one.field} label={one.title} defaultValue={of?.[one.field] ?? ''} />}
+      {more?.(scope)}
     </>
   );
 }

@@ -8,6 +8,7 @@ import { SessionList } from '../../parts/session-list';
 import { SpendFigures } from '../../parts/spend-figures';
 import { SpendPage } from '../../parts/spend-page';
 import { SpendTrend } from '../../parts/spend-trend';
+import { StopControl } from '../../parts/stop-control';
 import { TopModels, TopTags, TopWork } from '../../parts/top-list';
 import { useFilter, useViewer, wayBackTo } from '../../state';
 import { Card, Empty, Loaded, Page } from '../../ui';
@@ -55,6 +56,7 @@ function MemberSpend({ id, label, isOwn }: { id: string; label: string; isOwn: b
       whose={isOwn && !team ? 'Your own use' : undefined}
       filter={filter}
       back={seesOthers ? { href: wayBackTo(linkTo('/members')), name: 'Members' } : undefined}
+      actions={<StopControl memberId={id} />}
       footer={isOwn && <OwnData />}
       warnsOfGaps
     >

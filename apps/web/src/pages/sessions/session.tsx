@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { csvLink, useApi } from '../../api';
 import { count, dayRange, DEFINITIONS, moment, money, percent, plural, sessionLength } from '../../format';
+import { StopControl } from '../../parts/stop-control';
 import { VoidButton } from '../../parts/void-button';
 import { useFilter, usePaging, useViewer, wayBackTo } from '../../state';
 import { Card, DownloadLink, Empty, Figure, Figures, Loaded, Notice, Page, PageTurner } from '../../ui';
@@ -34,6 +35,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
     <Page
       title={started ? `Session of ${started}` : 'Session'}
       lead={lead}
+      actions={session && <StopControl sessionId={session.id} />}
       back={{ href: wayBackTo(linkTo('/sessions')), name: 'Sessions' }}
     >
       <Loaded query={query} height={320}>
