@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { graphql, mutate, useAction, useApi } from '../../api';
 import { longDay } from '../../format';
-import { useChoice, useViewer } from '../../state';
-import { Button, Card, Copyable, Loaded, Problem, Tabs } from '../../ui';
+import { useChoice, useParam, useViewer } from '../../state';
+import { Button, Card, CheckField, Copyable, Loaded, Problem, Tabs } from '../../ui';
 
 const SETTINGS = graphql(`
-  query ClientSettings($key: String!, $named: Boolean!) {
-    org { clientSettings(ingestKey: $key, named: $named) { settingsJson command } }
+  query ClientSettings($key: String!, $named: Boolean!, $guard: Boolean!) {
+    org { clientSettings(ingestKey: $key, named: $named, guard: $guard) { settingsJson command } }
   }
 `);
 const CREATE_KEY = graphql(`
@@ -23,7 +23,10 @@ export function ClientSettings(): ReactNode {
   const [system, setSystem] = useChoice<keyof typeof SYSTEMS>('system', SYSTEMS);
   const key = secret ?? 'YOUR_INGEST_KEY';
   const named = system === 'POSIX';
-  const query = useApi(SETTINGS, { key, named });
+  const [hooks, setHooks] = useParam('hooks');
+  // They are shell commands, as the helper that names people is.
+  const guard = named && hooks !== '';
+  const query = useApi(SETTINGS, { key, named, guard });
   const create = useAction(async () => {
     setSecret((await mutate(CREATE_KEY, { name: `Clients, ${longDay(today)}` })).createKey.secret);
   });
@@ -57,6 +60,14 @@ export function ClientSettings(): ReactNode {
           </>
         )}
       </p>
+      {named && (
+        <CheckField
+          label="Add the hooks that let a budget warn or stop"
+          hint="They need a shell, curl and git, and send no content. If Tokentab is down, work goes on."
+          checked={guard}
+          onChange={({ target }) => setHooks(target.checked ? 'on' : '', { replace: true })}
+        />
+      )}
       <Loaded query={query} height={320}>
         {({ org: { clientSettings } }) => (
           <>

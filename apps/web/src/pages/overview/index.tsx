@@ -8,6 +8,7 @@ import { SpendTrend } from '../../parts/spend-trend';
 import { TopList, TopModels, TopTags, TopWork } from '../../parts/top-list';
 import { tabsOf, useFilter, useRange, useViewer } from '../../state';
 import { Card, DownloadLink } from '../../ui';
+import { CashOutlook } from './cash-outlook';
 import { Movement } from './movement';
 
 export default function Overview(): ReactNode {
@@ -39,6 +40,7 @@ export default function Overview(): ReactNode {
         <TopTags filter={filter} />
         <Movement filter={filter} />
         <BudgetSummary />
+        {isOverseer && <CashOutlook />}
       </div>
     </SpendPage>
   );

@@ -8,7 +8,7 @@ import { Card, type Fields, Form, FormButton, Loaded, SelectField, TextField } f
 import { Tags } from './tags';
 
 const ORG = graphql(`
-  query OrgSettings { org { name timeZone defaultBillingMode } }
+  query OrgSettings { org { name timeZone defaultBillingMode fiscalYearStart } }
 `);
 const UPDATE = graphql(`
   mutation UpdateOrg($input: UpdateOrgInput!) { updateOrg(input: $input) { name } }
@@ -17,12 +17,19 @@ const DELETE = graphql(`
   mutation DeleteOrg($name: String!) { deleteOrg(name: $name) }
 `);
 
+const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'long', timeZone: 'UTC' });
+const MONTHS = Array.from({ length: 12 }, (_, index) => [
+  String(index + 1),
+  MONTH.format(Date.UTC(2000, index)),
+]);
+
 const save = (fields: Fields): Promise<unknown> =>
   mutate(UPDATE, {
     input: {
       name: fields.text('name'),
       timeZone: fields.text('timeZone'),
       defaultBillingMode: fields.text('mode') as Schema<'BillingMode'>,
+      fiscalYearStart: Number(fields.text('fiscalYearStart')),
     },
   });
 
@@ -39,7 +46,7 @@ export function Organisation(): ReactNode {
           </Link>
         }
       >
-        <Loaded query={useApi(ORG, {})} height={280}>
+        <Loaded query={useApi(ORG, {})} height={370}>
           {({ org }) => (
             <Form submit="Save" done="Saved" onSubmit={save}>
               <TextField name="name" label="Name" required defaultValue={org.name} />
@@ -52,6 +59,13 @@ export function Organisation(): ReactNode {
                   .sort()
                   .map((zone) => [zone, zone])}
                 defaultValue={org.timeZone}
+              />
+              <SelectField
+                name="fiscalYearStart"
+                label="The fiscal year starts in"
+                hint="The quarters and years of budgets and forecasts count from it."
+                choices={MONTHS}
+                defaultValue={org.fiscalYearStart}
               />
               <BillingField
                 label="Most people pay"
