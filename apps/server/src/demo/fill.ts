@@ -77,7 +77,7 @@ export async function fillDemo({ url, app }: RunningServer): Promise<string> {
   if (isNew) {
     await voidLoadTest(admin, today);
     await keepBooks(admin, today, days.flat());
-    await setBudgets(admin, today);
+    await setBudgets(admin, ci, today);
   }
 
   const { link } = await admin.ask<{ link: { url: string } }>(
