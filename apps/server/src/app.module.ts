@@ -1,6 +1,7 @@
 import { type DynamicModule, Module, type Type } from '@nestjs/common';
 import type { Clock, Log } from '@tokentab/platform';
 import { AccessModule } from './access/access.module';
+import { AdoptionModule } from './adoption/adoption.module';
 import { AlertsModule, AlertsWorkerModule } from './alerts/alerts.module';
 import { AuditModule } from './audit/audit.module';
 import { BillsModule, BillsWorkerModule } from './bills/bills.module';
@@ -21,10 +22,12 @@ import { LedgerModule, LedgerWorkerModule } from './ledger/ledger.module';
 import { NarrationModule } from './narration/narration.module';
 import { OperatorModule } from './operator/operator.module';
 import { OrgsModule } from './orgs/orgs.module';
+import { OutcomesModule } from './outcomes/outcomes.module';
 import { PagesModule } from './pages/pages.module';
 import { PeopleModule } from './people/people.module';
 import { PrivacyModule, PrivacyWorkerModule } from './privacy/privacy.module';
 import { RosterModule } from './roster/roster.module';
+import { SavingsModule } from './savings/savings.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { SignInModule } from './sign-in/sign-in.module';
 import { SourcesModule } from './sources/sources.module';
@@ -47,6 +50,9 @@ export const API_FEATURES: Type[] = [
   ExclusionsModule,
   SpendModule,
   NarrationModule,
+  OutcomesModule,
+  AdoptionModule,
+  SavingsModule,
   SessionsModule,
   SourcesModule,
   TagsModule,

@@ -1,10 +1,11 @@
 import { labelNames, memberLabels, orgOf } from '@tokentab/orgs';
 import type { Tenant } from '@tokentab/platform';
+import { loadSourceStems } from './source-stems';
 
 /** Whom or what a figure is about. */
 export type Subject =
   | { kind: 'org' }
-  | { kind: 'member' | 'team' | 'costCenter' | 'model'; id: number }
+  | { kind: 'member' | 'team' | 'costCenter' | 'model' | 'source'; id: number }
   | { kind: 'session'; id: number; memberId: number };
 
 export const THE_ORG: Subject = { kind: 'org' };
@@ -38,9 +39,11 @@ export async function subjectNamer(
     costCenter: has('costCenter') ? await labelNames(tenant, 'COST_CENTER') : undefined,
     model: has('model') ? await labelNames(tenant, 'MODEL') : undefined,
   };
+  const stems = has('source') ? await loadSourceStems(tenant) : undefined;
   const named = (kind: keyof typeof names, id: number): string => names[kind]?.get(id) ?? `${kind} ${id}`;
   return (subject) => {
     if (subject.kind === 'org') return org?.name ?? '';
+    if (subject.kind === 'source') return stems?.get(subject.id)?.name ?? '';
     if (subject.kind === 'session') return `${named('member', subject.memberId)}, session ${subject.id}`;
     return named(subject.kind, subject.id);
   };

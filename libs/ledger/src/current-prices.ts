@@ -1,5 +1,5 @@
 import { arrayOf, sql, type Tenant } from '@tokentab/platform';
-import type { Price } from '@tokentab/pricing';
+import type { Price, PriceBook } from '@tokentab/pricing';
 import { decide } from './decide';
 import { loadFacts } from './facts';
 import { loadObserved } from './stored-requests';
@@ -26,4 +26,9 @@ export async function currentPrices(
   );
   const facts = await loadFacts(tenant, stored);
   return new Map(stored.map((request) => [request.id, decide(request, facts).price]));
+}
+
+/** By vendor, with the organisation's contract. */
+export async function loadPriceBooks(tenant: Tenant): Promise<(vendor: string) => PriceBook> {
+  return (await loadFacts(tenant, [])).pricesAt;
 }

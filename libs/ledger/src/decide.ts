@@ -55,6 +55,8 @@ export interface Decided {
   missed: boolean;
   missPremiumNanos: bigint | null;
   notesSavingNanos: bigint | null;
+  longPremiumNanos: bigint | null;
+  fastSavingNanos: bigint | null;
 }
 
 export function decide(observed: Observed, facts: Facts): Decided {
@@ -69,6 +71,14 @@ export function decide(observed: Observed, facts: Facts): Decided {
   const day = facts.dayAt(observed.atMs);
   const memberId = facts.merges.personOf(observed.identity.memberId);
   const standing = facts.roster.on(memberId, day);
+  const billing = decideBilling(observed, vendor, standing, facts);
+  // At the standard speed a seat would have covered it, and then none of it would have been cash.
+  const leavesSeat =
+    usage.fast &&
+    billing.mode === 'TOKEN' &&
+    decideBilling({ ...observed, profile: { ...profile, speed: undefined } }, vendor, standing, facts)
+      .mode === 'SUBSCRIPTION';
+  const fastPremium = usage.fast ? prices.premiumOver({ ...usage, fast: false }, price) : null;
   return {
     day,
     memberId,
@@ -77,12 +87,14 @@ export function decide(observed: Observed, facts: Facts): Decided {
     costCenter: standing.COST_CENTER ?? profile.costCenter,
     category,
     inShares: countsInShares(profile),
-    billing: decideBilling(observed, vendor, standing, facts),
+    billing,
     price,
     fork,
     missed,
     missPremiumNanos: missed ? missPremiumNanos(price) : null,
     notesSavingNanos: fork ? notesSaving(observed, usage, price, prices) : null,
+    longPremiumNanos: prices.longPremiumNanos(usage, price),
+    fastSavingNanos: leavesSeat ? price.costNanos : fastPremium,
   };
 }
 

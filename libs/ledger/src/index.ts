@@ -7,7 +7,7 @@ export {
   noteChange,
   noteMerge,
 } from './changes';
-export { currentPrices } from './current-prices';
+export { currentPrices, loadPriceBooks } from './current-prices';
 export { Inbox } from './inbox/inbox';
 export {
   type Backlog,
@@ -21,6 +21,7 @@ export {
 export { LedgerInUse, lockLedger } from './lock';
 export { NameLimits, type Screened } from './names/name-limits';
 export { orgSummaries, RECENT_DAYS } from './org-summaries';
+export { localDayOf, OUTCOME_COLUMNS, voidedSessionDays } from './outcomes';
 export { providePartitionsAhead } from './partitions';
 export { REFUSAL_CAUSES, type RefusalCause, RefusalLog } from './refusals';
 export * from './exclusions';

@@ -15,6 +15,8 @@ export const MEASURES = {
   misses: 'missed::int',
   miss_premium_nanos: 'coalesce(miss_premium_nanos, 0)',
   notes_saving_nanos: 'coalesce(notes_saving_nanos, 0)',
+  long_premium_nanos: 'coalesce(long_premium_nanos, 0)',
+  fast_saving_nanos: 'coalesce(fast_saving_nanos, 0)',
 };
 export type Measure = keyof typeof MEASURES;
 

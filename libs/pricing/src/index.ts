@@ -7,7 +7,7 @@ export { divideRounded, formatUsd, NANOS_PER_CENT, nanosToCents, parseUsd } from
 export { type Plan, PLANS } from './plans';
 export { missPremiumNanos, type Price, PriceBook, type Usage } from './price-book';
 export { type PriceChange, priceChanges } from './price-changes';
-export { type ListEntry, listPriceAt, PRICE_LIST } from './price-list';
-export { formatRate, type Rates } from './rates';
+export { type ListEntry, listPriceAt, longPromptLimits, PRICE_LIST } from './price-list';
+export { costNanosAt, formatRate, type Rates } from './rates';
 export { SERVICE_TIERS } from './service-tiers';
 export { ANTHROPIC, cloudThatSpells, vendorNamed, vendorOf, VENDORS } from './vendors';

@@ -56,6 +56,27 @@ export class PriceBook {
       : { modelId, costNanos: BigInt(usage.reportedNanos ?? 0), tokens, rates: null };
   }
 
+  /** The rates of another model for the same request, in the same region. Undefined where that has no price. */
+  ratesOn(model: string, usage: Usage): Rates | undefined {
+    const agreedFor = (name: string): Agreed =>
+      this.contract?.agreedFor(name, usage.atMs) ?? { model: this.nameOf(name), listFactor: 1 };
+    const other = agreedFor(model);
+    return agreedRates({ ...other, model: { ...agreedFor(usage.model).model, id: other.model.id } }, usage);
+  }
+
+  /** What a priced request cost over its tokens at the rates for a short prompt. Null where that is nothing. */
+  longPremiumNanos(usage: Usage, price: Price): bigint | null {
+    const long = listPriceAt(price.modelId, usage.atMs)?.long;
+    if (!long || promptTokensOf(usage) <= long.above) return null;
+    return this.premiumOver({ ...usage, inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 }, price);
+  }
+
+  /** The same, over its tokens at the rates of another request. */
+  premiumOver(other: Usage, { costNanos, tokens }: Price): bigint | null {
+    const { rates } = this.price(other);
+    return (rates && costNanos - costNanosAt(rates, tokens)) || null;
+  }
+
   private nameOf(model: string): ModelName {
     let name = this.names.get(model);
     if (!name) this.names.set(model, (name = readModelName(model)));
@@ -86,9 +107,12 @@ function inRegion(rates: Rates, { regionalFactor }: ListPrice, { regional, govCl
   return regional ? scaleRates(rates, regionalFactor) : rates;
 }
 
+const promptTokensOf = (usage: Usage): number =>
+  usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+
 function ratesForRequest(rates: Rates, { long, fastFactor, tierFactors }: ListPrice, usage: Usage): Rates {
-  const promptTokens = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
-  const tiered = long && promptTokens > long.above ? scaleRates(rates, long.prompt, long.output) : rates;
+  const tiered =
+    long && promptTokensOf(usage) > long.above ? scaleRates(rates, long.prompt, long.output) : rates;
   const served = scaleRates(tiered, tierFactor(tierFactors, usage.serviceTier));
   return usage.fast ? scaleRates(served, fastFactor) : served;
 }

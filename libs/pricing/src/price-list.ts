@@ -52,3 +52,8 @@ const newestFirst = timelinesOf(PRICE_LIST);
 export function listPriceAt(modelId: string, atMs: number): ListPrice | undefined {
   return newestFirst.get(modelId)?.find((price) => price.fromMs <= atMs);
 }
+
+/** Each length of prompt past which a model has ever cost more. */
+export function longPromptLimits(modelId: string): number[] {
+  return [...new Set(newestFirst.get(modelId)?.flatMap(({ long }) => long?.above ?? []))];
+}

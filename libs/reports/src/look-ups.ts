@@ -13,3 +13,6 @@ export const WITH_TAGS = raw(
 export const isWorkOf = (table: string, memberId: string): Sql =>
   raw(`(${table}.member_id = ${memberId}
     OR (SELECT merged_into_id FROM members WHERE id = ${table}.member_id) IS NOT NULL)`);
+
+/** Over a rollup's row. In a session of Claude Code, no other request has one of these categories and counts in no share. */
+export const IS_IMPORTED = raw("(category IN ('MAIN', 'SUBAGENT') AND NOT in_shares)");

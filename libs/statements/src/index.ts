@@ -26,3 +26,7 @@ export {
 export { type Asked, awaitStatement, checkWhole } from './statement/pending';
 export { closeMonth, statementOf } from './statement/statement';
 export { type UnpricedModel, unpricedModels } from './unpriced-models';
+export { type Adoption, adoption, type Standing } from './adoption/adoption';
+export { type ModelChoice, USUAL_CHOICE } from './savings/on-tokens';
+export type { OpportunityKind } from './savings/opportunity';
+export { type RankedOpportunity, rankedSavings } from './savings/ranked';

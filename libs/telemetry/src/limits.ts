@@ -2,7 +2,7 @@
 export const EXPORT_LIMITS = {
   /** Before and after inflating. The largest export that a client can make is 512 records of 60 KB. */
   bytes: 32 * 2 ** 20,
-  /** Log records and cost points. */
+  /** Log records, and the points of the metrics that are read. */
   records: 50_000,
   /** In protobuf: resources, scopes, log records, metrics and spans together. */
   parts: 500_000,
@@ -19,6 +19,8 @@ export const RECORD_LIMITS = {
   tokensPerClass: 1_000_000_000,
   /** A larger reported cost is treated as absent. */
   reportedUsd: 1_000_000,
+  /** Commits, lines or seconds in one point. */
+  outcomes: 100_000_000,
   earliestMs: Date.UTC(2020, 0, 1),
   futureDays: 400,
 } as const;

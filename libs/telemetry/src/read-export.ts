@@ -13,7 +13,7 @@ import type { Sender, SequenceRunRecord, Tags, UsageRecord } from './records';
 
 export interface ExportContents {
   records: UsageRecord[];
-  /** Log records and data points that became a request, an agent run or a cost point. */
+  /** Log records and data points that became a request, an agent run, a cost point or an outcome. */
   taken: number;
   /** Those that carry no usage, and spans. */
   ignored: number;

@@ -1,7 +1,8 @@
 import type { ProfileField } from '@tokentab/dimensions';
 
 /** What is kept of an export. Only these shapes leave this lib, so content cannot. */
-export type UsageRecord = RequestRecord | AgentRunRecord | CostPointRecord | SequenceRunRecord;
+export type UsageRecord =
+  RequestRecord | AgentRunRecord | CostPointRecord | OutcomePointRecord | SequenceRunRecord;
 
 /** Who sent a record, as far as the client said. */
 export interface Sender {
@@ -81,6 +82,24 @@ export interface CostPointRecord {
   /** No point of the metric, but the session's total in its transcript. */
   imported?: true;
   costNanos: number;
+}
+
+/** What an agent did, as its metrics count it. */
+export type Outcome =
+  'commits' | 'pullRequests' | 'linesAdded' | 'linesRemoved' | 'editsAccepted' | 'editsRejected' | 'activeMs';
+
+/** One point of a metric that counts an outcome. */
+export interface OutcomePointRecord extends Pick<Profile, 'repository' | 'team' | 'costCenter'> {
+  type: 'outcomePoint';
+  atMicros: number;
+  sender: Sender;
+  sessionId?: string;
+  /** A 64-bit hash, in decimal. A session's deltas are one stream, and each cumulative series is one of its own. */
+  stream: string;
+  /** The same, which tells a delta from the others of its stream. A cumulative point has none. */
+  mark?: string;
+  outcome: Outcome;
+  value: number;
 }
 
 /** Events of one session that arrived with consecutive sequence numbers. */

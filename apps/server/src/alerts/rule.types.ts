@@ -27,6 +27,8 @@ export const AlertKindEnum = describedEnum<RuleKind>(
     WEEKLY_DIGEST: 'The last seven days. Takes weekday (1) and hour (9).',
     UNPRICED_MODEL:
       'A model with no price was used in the last seven days. Once for each model. Takes no settings.',
+    NEW_SOURCE:
+      'A source that has no category, and that the organisation has not had before, has cost enough. Once for each. Takes minimumSpend ($5).',
   },
 );
 

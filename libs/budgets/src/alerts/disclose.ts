@@ -3,7 +3,7 @@ import { type Minimum, orgOf, type Reader } from '@tokentab/orgs';
 import type { Message } from '@tokentab/outbox';
 import { isTooFew } from '@tokentab/reports';
 import { personIn, type Subject, subjectKey, subjectNamer } from '../subjects';
-import { type Fact, type Line, type Notice, SPLITTING_FACTS } from '../wording/notice';
+import { type Fact, type Line, type Notice, SPLITTING_FACTS, WITHHELD_TEXT } from '../wording/notice';
 
 export interface NamedLine extends Line {
   label: string;
@@ -88,7 +88,7 @@ function inGroups(
   const mayTell = ({ label, people = 1 }: Fact): boolean =>
     isOwn || !SPLITTING_FACTS.includes(label) || !isTooFew(people, minimum);
   const facts = notice.facts.map((fact) =>
-    mayTell(fact) ? fact : { ...fact, text: 'Withheld: too few people', isWithheld: true },
+    mayTell(fact) ? fact : { ...fact, text: WITHHELD_TEXT, isWithheld: true },
   );
   if (hidden.length === 0)
     return { ...notice, lines, facts, contributors: notice.contributors.filter(mayShow), withheldLines: 0 };

@@ -36,6 +36,9 @@ export interface Trigger {
 /** A trigger's `period`, where that is a run of days. It is stored, so its form stays whatever the wording does. */
 export const periodKey = ({ from, to }: DayRange): string => (from === to ? from : `${from} to ${to}`);
 
+/** In place of a run of days, for a subject that alerts once. */
+export const FOR_GOOD = 'always';
+
 export const firstDayOf = (key: string): Day => key.split(' ')[0] as Day;
 
 /** Each once, in the order in which they were found. */

@@ -21,6 +21,7 @@ import type { BudgetInDigest } from '../payload/payload';
 import { footprintsOf } from '../privacy';
 import { SUBJECT_KINDS } from '../scope';
 import { THE_ORG } from '../subjects';
+import { answersFor } from './digest-answers';
 
 /** Sends the latest digest that is due. After a long stop, the older ones are skipped. */
 export async function checkDigest(check: Check<'weekday' | 'hour'>): Promise<Date> {
@@ -49,11 +50,12 @@ async function sendDigest(check: Check, day: Day): Promise<void> {
     THE_ORG,
   );
   const budgets = await budgetLines(check, week.to);
+  const answers = await answersFor(check, week);
   await raise(check, fresh, (some, census) => ({
     kind: 'WEEKLY_DIGEST',
     week,
     lines: [{ subject: THE_ORG, people, cost: spend.cost }, ...budgets],
-    totals: { counted: costsOf(spend, census), weekBefore: costsOf(earlier, census) },
+    totals: { counted: costsOf(spend, census), weekBefore: costsOf(earlier, census), answers },
     contributors: topContributors(some),
   }));
 }

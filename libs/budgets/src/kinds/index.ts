@@ -2,6 +2,7 @@ import type { Check } from '../alerts/check-scope';
 import type { RuleKind, RuleSettings } from '../rules/settings';
 import { checkForecast, checkThresholds, roomToThreshold } from './budget';
 import { checkDigest } from './digest';
+import { checkNewSources } from './new-source';
 import { checkQuota } from './quota';
 import { checkRunaways } from './runaway';
 import { checkSeats } from './seat';
@@ -37,4 +38,5 @@ export const KINDS: Record<RuleKind, Kind> = {
   TELEMETRY_STOPPED: { check: checkSilence, followsLedger: false, pace: 'urgent' },
   WEEKLY_DIGEST: { check: checkDigest, followsLedger: false, pace: 'urgent' },
   UNPRICED_MODEL: { check: checkUnpriced, followsLedger: true, pace: 'patient' },
+  NEW_SOURCE: { check: checkNewSources, followsLedger: true, pace: 'patient' },
 };

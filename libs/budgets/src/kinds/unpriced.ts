@@ -4,14 +4,12 @@ import { fewestBehindSplit, fewestOf, headCount, type Spend, spendBy } from '@to
 import { type Check, movedIn } from '../alerts/check-scope';
 import { spendOf } from '../alerts/contributors';
 import { raise } from '../alerts/raise';
-import { type Trigger, unraised } from '../alerts/raised';
+import { FOR_GOOD, type Trigger, unraised } from '../alerts/raised';
 import { pricedAt } from '../priced-models';
 
 type UnpricedModel = Trigger & { subject: { kind: 'model'; id: number } };
 
 const LOOK_BACK_DAYS = 7;
-/** In place of a run of days, so that a model alerts once. */
-const FOR_GOOD = 'always';
 
 /** It goes by requests and not by cost, which is 0 where the client reports none. So the kind can have no headroom. */
 export async function checkUnpriced(check: Check): Promise<undefined> {

@@ -27,7 +27,7 @@ export const measure = z.enum([
 
 const subject = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('org') }),
-  z.object({ kind: z.enum(['member', 'team', 'costCenter', 'model']), id: z.number() }),
+  z.object({ kind: z.enum(['member', 'team', 'costCenter', 'model', 'source']), id: z.number() }),
   z.object({ kind: z.literal('session'), id: z.number(), memberId: z.number() }),
 ]);
 

@@ -118,11 +118,39 @@ const budgetInDigest = line.extend({
   unknownBillingCost: usd,
 });
 
+/**
+ * What was paid, what it bought and what to change. A null was withheld or is unknown. They were judged when they were
+ * stored, for groups of `people`, so a stricter privacy later withholds them all.
+ */
+const answers = z.object({
+  people: z.number(),
+  paid: z.object({ cash: usd, seatFees: usd.nullable() }).nullable(),
+  got: z
+    .object({
+      commits: z.number().nullable(),
+      pullRequests: z.number().nullable(),
+      costPerCommit: usd.nullable(),
+      leftOutCost: usd.nullable(),
+    })
+    .nullable(),
+  /** Empty where nothing would have saved anything. */
+  change: z.array(
+    z.object({
+      kind: z.string(),
+      title: z.string(),
+      cash: usd.nullable(),
+      subscriptionValue: usd.nullable(),
+      unknownBilling: usd.nullable(),
+      estimated: z.boolean(),
+    }),
+  ),
+});
+
 const digest = common.extend({
   kind: z.literal('WEEKLY_DIGEST'),
   week: days,
   lines: z.array(z.union([line.extend({ cost: usd }), budgetInDigest])),
-  totals: z.object({ counted: costs, weekBefore: costs }),
+  totals: z.object({ counted: costs, weekBefore: costs, answers: answers.optional() }),
   contributors,
 });
 
@@ -131,6 +159,22 @@ const unpriced = common.extend({
   days,
   /** The cost is the client's own figure. */
   lines: z.array(line.extend({ requests: z.number(), cost: usd })),
+});
+
+const newSource = common.extend({
+  kind: z.literal('NEW_SOURCE'),
+  lines: z.array(
+    line.extend({
+      subject: z.object({ kind: z.literal('source'), id: z.number() }),
+      codingAgent: z.string(),
+      /** The oldest that sends it. */
+      clientVersion: z.string().nullable(),
+      firstDay: z.string(),
+      cost: usd,
+      /** If every client sent it. Null where those that do have spent nothing else. */
+      monthlyCost: usd.nullable(),
+    }),
+  ),
 });
 
 const test = z.object({ version: common.shape.version, kind: z.literal('TEST') });
@@ -145,11 +189,13 @@ export const payloadSchema = z.discriminatedUnion('kind', [
   silence,
   digest,
   unpriced,
+  newSource,
   test,
 ]);
 
 export type Payload = z.output<typeof payloadSchema>;
 export type PayloadOf<Kind extends Payload['kind']> = Payload & { kind: Kind };
+export type Answers = z.output<typeof answers>;
 export type BudgetInDigest = z.output<typeof budgetInDigest>;
 
 /** What a kind of rule gives. `raise` adds the rest. */

@@ -29,6 +29,9 @@ export function publishedTotals(payload: Encoded, isTold: IsTold): object | null
     ...(byBilling && { uncountedUnknownBilling: ifTold('Not counted', whole.unknownBillingCost) }),
     ...('weekBefore' in totals && {
       weekBefore: isTold('The week before') ? billingOf(totals.weekBefore) : null,
+      paid: (isTold('What we paid') && totals.answers?.paid) || null,
+      got: (isTold('What we got') && totals.answers?.got) || null,
+      change: (isTold('What to change') && totals.answers?.change) || null,
     }),
   };
 }

@@ -40,6 +40,7 @@ const TAKES: Record<FreeRuleKind, Defaults> = {
   TELEMETRY_STOPPED: { silentHours: 24 },
   WEEKLY_DIGEST: { weekday: 1, hour: 9 },
   UNPRICED_MODEL: {},
+  NEW_SOURCE: { minimumSpend: 5n * DOLLAR },
 };
 
 const RANGES = {

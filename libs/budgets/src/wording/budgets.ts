@@ -2,17 +2,9 @@ import { DEFINITIONS } from '@tokentab/dimensions';
 import { displayUsd } from '@tokentab/pricing';
 import { type BudgetMeasure, MEASURES } from '../budgets/measures';
 import type { Costs } from '../payload/parts';
-import type { BudgetInDigest, PayloadOf } from '../payload/payload';
-import type { Fact, Line, Notice } from './notice';
-import {
-  billingSplit,
-  contributorLines,
-  displayDays,
-  narrationFact,
-  periodFact,
-  sentences,
-  spendFacts,
-} from './phrases';
+import type { PayloadOf } from '../payload/payload';
+import type { Fact, Notice } from './notice';
+import { contributorLines, displayDays, narrationFact, periodFact, sentences, spendFacts } from './phrases';
 
 /** From this share of what a budget counts, narration is the first thing to cut. */
 const NOTABLE_NARRATION_PERCENT = 10n;
@@ -43,31 +35,7 @@ export function wordForecast(payload: PayloadOf<'BUDGET_FORECAST'>): Notice {
   };
 }
 
-export function wordDigest(payload: PayloadOf<'WEEKLY_DIGEST'>): Notice {
-  const { week, lines, totals, timeZone, contributors } = payload;
-  const anyOver = lines.some((line) => 'budget' in line && line.subjects.atLimit > 0);
-  return {
-    title: `Your coding agents, ${displayDays(week)}`,
-    lines: lines.map((line): Line => {
-      const { subject, people } = line;
-      return 'budget' in line
-        ? { subject, people, text: budgetSentence(line), aside: true }
-        : { subject, people, text: `${displayUsd(line.cost)} in total cost` };
-    }),
-    facts: [
-      ...spendFacts(totals.counted, timeZone),
-      {
-        label: 'The week before',
-        text: billingSplit(totals.weekBefore),
-        people: totals.weekBefore.people?.billing,
-      },
-    ],
-    contributors: contributorLines(contributors),
-    ...digestAction(totals.counted, anyOver),
-  };
-}
-
-function against(measure: BudgetMeasure, { spent, limit }: { spent: bigint; limit: bigint }): string {
+export function against(measure: BudgetMeasure, { spent, limit }: { spent: bigint; limit: bigint }): string {
   return `${displayUsd(spent)} of ${displayUsd(limit)} in ${MEASURES[measure].words}`;
 }
 
@@ -104,26 +72,6 @@ function budgetAction(measure: BudgetMeasure, { narrationCost, sourcedCost }: Co
   return measure === 'SUBSCRIPTION_VALUE'
     ? 'Pace the work or move it to a smaller model, before the seat locks anyone out.'
     : 'Check with the top contributors that this is meant, and raise the limit if it is.';
-}
-
-function budgetSentence({ budget, days, standing, subjects, unknownBillingCost }: BudgetInDigest): string {
-  const figure = standing
-    ? against(budget.measure, standing)
-    : `${subjects.atLimit} of ${subjects.count} ${subjects.kind === 'costCenter' ? 'cost centre' : subjects.kind}s at the limit`;
-  const beside =
-    MEASURES[budget.measure].byBilling && unknownBillingCost > 0n
-      ? `, beside ${displayUsd(unknownBillingCost)} of unknown billing`
-      : '';
-  return `budget “${budget.name}”, ${displayDays(days)}: ${figure}${beside}`;
-}
-
-function digestAction(week: Costs, anyOver: boolean): Pick<Notice, 'action' | 'page'> {
-  if (week.requests === 0)
-    return { action: 'No request came all week. Check that telemetry still arrives.', page: '/data-health' };
-  if (anyOver) return { action: 'Go through the budgets that are over their limit.', page: '/budgets' };
-  if (week.narrationCost > 0n)
-    return { action: 'See what cutting narration would have saved.', page: '/narration' };
-  return { action: 'See what the week went on.', page: '/' };
 }
 
 /** A phrase of "claude-opus-*, in acme/api or acme/web, with the skill review". */

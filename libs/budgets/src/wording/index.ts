@@ -1,8 +1,17 @@
 import { type Payload, payloadSchema } from '../payload/payload';
 import { THE_ORG } from '../subjects';
-import { wordDigest, wordForecast, wordThreshold } from './budgets';
+import { wordForecast, wordThreshold } from './budgets';
+import { wordDigest } from './digest';
 import type { Notice } from './notice';
-import { wordQuota, wordRunaway, wordSeat, wordShare, wordSilence, wordUnpriced } from './rules';
+import {
+  wordNewSource,
+  wordQuota,
+  wordRunaway,
+  wordSeat,
+  wordShare,
+  wordSilence,
+  wordUnpriced,
+} from './rules';
 
 /** A message or a part has one of the two. The first release stored words, and those stay as they are. */
 export interface Stored {
@@ -48,5 +57,7 @@ function word(payload: Exclude<Payload, { kind: 'TEST' }>): Notice {
       return wordDigest(payload);
     case 'UNPRICED_MODEL':
       return wordUnpriced(payload);
+    case 'NEW_SOURCE':
+      return wordNewSource(payload);
   }
 }

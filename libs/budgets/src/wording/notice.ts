@@ -22,6 +22,8 @@ export interface Fact {
   people?: number;
 }
 
+export const WITHHELD_TEXT = 'Withheld: too few people';
+
 /** The facts that split a sum. An older message has no count of the people behind them, and is taken to have few. */
 export const SPLITTING_FACTS = [
   'Billing',
@@ -29,6 +31,9 @@ export const SPLITTING_FACTS = [
   'Unpriced',
   'Not counted',
   'The week before',
+  'What we paid',
+  'What we got',
+  'What to change',
   // The first release's label for Billing, which the messages that it stored still have.
   'Cash or quota',
 ];
@@ -51,7 +56,16 @@ export interface Notice {
   /** One thing to do. */
   action: string;
   /** The dashboard's page. `subject` is that of the one member or session, and the overview for several. */
-  page: '/' | '/budgets' | '/budgets/alerts' | '/narration' | '/data-health' | '/settings/prices' | 'subject';
+  page:
+    | '/'
+    | '/budgets'
+    | '/budgets/alerts'
+    | '/narration'
+    | '/savings'
+    | '/savings/overhead'
+    | '/data-health'
+    | '/settings/prices'
+    | 'subject';
   /** A day of the budget's period, for the link to open. */
   day?: Day;
 }

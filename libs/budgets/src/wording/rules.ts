@@ -166,3 +166,26 @@ export function wordUnpriced({ days, lines, timeZone }: PayloadOf<'UNPRICED_MODE
     page: '/settings/prices',
   };
 }
+
+export function wordNewSource({ lines, timeZone }: PayloadOf<'NEW_SOURCE'>): Notice {
+  return {
+    title: 'A new kind of request is costing money',
+    lines: lines.map(({ subject, people, codingAgent, clientVersion, firstDay, cost, monthlyCost }) => {
+      const came = `came with ${codingAgent} ${clientVersion ?? 'of an unknown version'}`;
+      const outlook =
+        monthlyCost === null
+          ? 'Its clients have spent nothing else to judge a month by'
+          : `With the whole fleet upgraded, that is about ${displayUsd(monthlyCost)} a month at token prices`;
+      return {
+        subject,
+        people,
+        text: `${came}, and has cost ${displayUsd(cost)} since ${firstDay}. ${outlook}`,
+        withheldText: `${came}. Its amounts are withheld: too few people`,
+      };
+    }),
+    facts: [timeZoneFact(timeZone)],
+    contributors: [],
+    action: 'Find out what it is before the rest upgrade. Then give it a category, under Data health.',
+    page: '/savings/overhead',
+  };
+}

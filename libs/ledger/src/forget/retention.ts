@@ -2,6 +2,7 @@ import { notePurged, type Org, orgOf, sealOldDays } from '@tokentab/orgs';
 import { type Database, dayFromDate, type Tenant, type Transaction } from '@tokentab/platform';
 import { lockLedger } from '../lock';
 import { isRestating } from '../restating/waiting';
+import { sealOutcomes } from './seal-outcomes';
 
 const REQUESTS_PER_STEP = 20_000;
 /** The duplicate keys have no index by day, so they are purged in slices of their own order. */
@@ -31,6 +32,7 @@ export async function purgeOldRequests(database: Database, orgId: number, now: D
   const settled = await database.forOrg(orgId, (tenant) => isSealSettled(tenant, org));
   if ((await database.forOrg(orgId, (tenant) => deleteRequests(tenant, sealedBefore))) > 0) return true;
   if (!settled) return false;
+  if (await database.forOrg(orgId, (tenant) => sealOutcomes(tenant, sealedBefore))) return true;
   for (const slice of KEY_SLICES) {
     await database.forOrg(orgId, (tenant) => deleteKeys(tenant, sealedBefore, slice));
   }

@@ -66,7 +66,8 @@ export function encodeRecords(records: UsageRecord[]): string {
   const placeTags = placer<Tags>(JSON.stringify);
   const packed = records.map((record) => {
     if (record.type === 'agentRun') return record;
-    if (record.type === 'costPoint') return { ...record, sender: placeSender(record.sender) };
+    if (record.type === 'costPoint' || record.type === 'outcomePoint')
+      return { ...record, sender: placeSender(record.sender) };
     if (record.type === 'sequenceRun') {
       const { sender, sessionId, first, last, firstAtMs, lastAtMs } = record;
       return [

@@ -31,8 +31,9 @@ export async function writeCostPoints(
       ? [sql`max(cost_nanos)`, sql`greatest(cost_series.cost_nanos, excluded.cost_nanos)`]
       : [sql`sum(cost_nanos)`, sql`cost_series.cost_nanos + excluded.cost_nanos`];
     await tx.$executeRaw`
-      INSERT INTO cost_series (org_id, key, session_id, identity_id, auxiliary, imported, cost_nanos, last_at)
-      SELECT ${orgId}::int, key, min(session_id), min(identity_id), bool_or(auxiliary), bool_or(imported), ${inBatch}, max(at)
+      INSERT INTO cost_series (org_id, key, session_id, identity_id, auxiliary, imported, cost_nanos, last_at, with_outcomes)
+      SELECT ${orgId}::int, key, min(session_id), min(identity_id), bool_or(auxiliary), bool_or(imported), ${inBatch}, max(at),
+        NOT bool_or(imported)
       FROM (${selectFrom(some, COLUMNS)}) points GROUP BY key
       ON CONFLICT (org_id, key)
       DO UPDATE SET cost_nanos = ${withStored}, last_at = greatest(cost_series.last_at, excluded.last_at)`;

@@ -41,6 +41,8 @@ export async function decidedColumns(
     missed: ['bool', ({ decided }) => decided.missed],
     miss_premium_nanos: ['bigint', ({ decided }) => decided.missPremiumNanos],
     notes_saving_nanos: ['bigint', ({ decided }) => decided.notesSavingNanos],
+    long_premium_nanos: ['bigint', ({ decided }) => decided.longPremiumNanos],
+    fast_saving_nanos: ['bigint', ({ decided }) => decided.fastSavingNanos],
   };
 }
 

@@ -1,13 +1,14 @@
 import { arrayOf, fingerprint, jsonRows, selectFrom, sql, type Tenant } from '@tokentab/platform';
 import {
   isImported,
+  type OutcomePointRecord,
   type RequestRecord,
   type SequenceRunRecord,
   type UsageRecord,
 } from '@tokentab/telemetry';
 import { type Arrival, epochDayOf } from './arrival';
 
-type Countable = Exclude<UsageRecord, SequenceRunRecord>;
+type Countable = Exclude<UsageRecord, SequenceRunRecord | OutcomePointRecord>;
 
 /** What makes two records the same one. Stored keys are hashes of this, so it must never change. */
 function sameness(record: Countable): string {
@@ -52,7 +53,7 @@ export async function cameAsEvents(
 /**
  * The arrivals that were never counted before. Their keys are stored in the caller's transaction, so a key
  * and its record commit together. Sequence runs pass through: merging one twice changes nothing,
- * and `place` lets none bring back its sender.
+ * and `place` lets none bring back its sender. So do outcomes, which `withoutKnownOutcomes` sifts.
  */
 export async function dropDuplicates(tenant: Tenant, arrivals: Arrival[]): Promise<Arrival[]> {
   const countable = arrivals.filter(isCountable);
@@ -70,7 +71,7 @@ export async function dropDuplicates(tenant: Tenant, arrivals: Arrival[]): Promi
 }
 
 const isCountable = (arrival: Arrival): arrival is Arrival<Countable> =>
-  arrival.record.type !== 'sequenceRun';
+  arrival.record.type !== 'sequenceRun' && arrival.record.type !== 'outcomePoint';
 
 /** Returns the first arrival of each key that was new. */
 async function storeNewKeys(

@@ -6,6 +6,7 @@ import type { Arrival, Placed } from './arrival';
 import { writeCostPoints } from './cost-series';
 import { dropDuplicates } from './duplicates';
 import { withoutOverlap } from './imports';
+import { withoutKnownOutcomes, writeOutcomes } from './outcomes';
 import { inSessions, place } from './place';
 import { writeRequests } from './requests';
 import { writeSequenceRuns } from './sequences';
@@ -17,7 +18,10 @@ export async function writeRecords(tenant: Tenant, arrivals: Arrival[], now: Dat
 
 /** For those that have been through `dropDuplicates`. */
 export async function writeFresh(tenant: Tenant, fresh: Arrival[], now: Date): Promise<void> {
-  const counted = await withoutOverlap(tenant, await inSessions(tenant, fresh));
+  const counted = await withoutOverlap(
+    tenant,
+    await inSessions(tenant, await withoutKnownOutcomes(tenant, fresh)),
+  );
   const placed = await place(tenant, counted);
   const ofType = <T extends UsageRecord['type']>(type: T): Placed<Extract<UsageRecord, { type: T }>>[] =>
     placed.filter(({ record }) => record.type === type) as never;
@@ -25,6 +29,7 @@ export async function writeFresh(tenant: Tenant, fresh: Arrival[], now: Date): P
   await writeRequests(tenant, ofType('request'), now);
   await writeAgentRuns(tenant, ofType('agentRun'));
   await writeCostPoints(tenant, ofType('costPoint'));
+  await writeOutcomes(tenant, ofType('outcomePoint'));
   await writeSequenceRuns(tenant, ofType('sequenceRun'));
   await countFresh(tenant, counted);
 }

@@ -1,5 +1,6 @@
 import { asPeople, NONE, type Reader } from '@tokentab/orgs';
-import { jsonRows, raw, sql, someOrg } from '@tokentab/platform';
+import { jsonRows, sql, someOrg } from '@tokentab/platform';
+import { IS_IMPORTED } from '../look-ups';
 
 /** What one member's clients say that their sessions cost, and how much of it no request shows. Money is in nano-dollars. */
 export interface MetricGap {
@@ -18,9 +19,6 @@ export interface MetricGap {
 
 /** The client adds floats and we round each request, so the two can differ by this much and still agree. */
 const ROUNDING_NANOS = 10_000;
-
-/** In a session of Claude Code, no other request has one of these categories and counts in no share. */
-const IS_IMPORTED = raw("(category IN ('MAIN', 'SUBAGENT') AND NOT in_shares)");
 
 /**
  * Compares whole sessions, those whose last point lies between the two moments. A held or voided request did arrive.

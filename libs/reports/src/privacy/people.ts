@@ -60,7 +60,7 @@ async function portionsBy(
 }
 
 /** An aggregate over `member_id`: as many as make a group. People come first, and then those who may be one. */
-function firstMembers({ minimum }: Admitted): Sql {
+export function firstMembers({ minimum }: Admitted): Sql {
   const order = minimum && sql`${isAmong(minimum.census.workloads)}, ${isAmong(minimum.census.anonymous)}`;
   return sql`(array_agg(member_id ORDER BY ${order ?? sql`member_id`}))[1:${minimum?.people ?? 0}::int]`;
 }

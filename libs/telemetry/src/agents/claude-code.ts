@@ -1,13 +1,14 @@
-import { createHash } from 'node:crypto';
 import { NO_VALUE } from '@tokentab/dimensions';
 import { RejectedRecord } from '../errors';
-import type { Attributes, LogEvent, SumPoint } from '../otlp/items';
+import type { LogEvent } from '../otlp/items';
 import type { AgentRunRecord, CostPointRecord, RequestRecord, Sender } from '../records';
 import { IMPORT_EVENTS } from '../transcripts/names';
 import type { AgentAdapter } from './adapter';
 import { claudeCodeCategory } from './claude-code-sources';
-import { COMMON_ATTRIBUTES, costCenterOf, modelOf, senderOf, teamOf } from './common';
-import { moneyNanos, nanosFromUsd, text, tokenCount, wholeNumber } from './values';
+import { ATTRIBUTES, claudeSender, type Name, repositoryOf, sessionOf } from './claude-code-attributes';
+import { CLAUDE_CODE_SUMS } from './claude-code-metrics';
+import { costCenterOf, modelOf, teamOf } from './common';
+import { moneyNanos, text, tokenCount, wholeNumber } from './values';
 
 export const CLAUDE_CODE = 'claude-code';
 
@@ -21,18 +22,6 @@ export const SOURCE_SINCE_VERSION = '2.1.116';
 export const accountKey = (organizationId: string): string =>
   organizationId.slice(0, 8).toLowerCase().toWellFormed();
 
-// prettier-ignore
-const ATTRIBUTES = [
-  ...COMMON_ATTRIBUTES,
-  'user.id', 'user.account_uuid', 'user.account_id', 'session.id', 'event.sequence', 'request_id',
-  'service.version', 'app.version', 'query_source', 'speed', 'request_status', 'duration_ms',
-  'anthropic.plan', 'anthropic.seat_type', 'organization.id',
-  'input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_creation_tokens',
-  'cache_creation_5m_tokens', 'cache_creation_1h_tokens', 'cost_usd', 'cost_usd_micros',
-  'cache_outcome', 'cache_miss_cause', 'agent_id', 'agent_type', 'is_async', 'vcs.owner.name', 'vcs.repository.name',
-] as const;
-type Name = (typeof ATTRIBUTES)[number];
-
 export const claudeCode: AgentAdapter<Name> = {
   id: CLAUDE_CODE,
   attributes: ATTRIBUTES,
@@ -45,7 +34,7 @@ export const claudeCode: AgentAdapter<Name> = {
     [IMPORT_EVENTS.request]: readImportedRequest,
     [IMPORT_EVENTS.total]: readImportedTotal,
   },
-  sums: { 'claude_code.cost.usage': readCostPoint },
+  sums: CLAUDE_CODE_SUMS,
   sequence: { numberOf: sequenceOf, sessionOf, senderOf: claudeSender },
   categoryOf: claudeCodeCategory,
 };
@@ -116,25 +105,6 @@ function readAgentRun(event: LogEvent<Name>, atMicros: () => number): AgentRunRe
   };
 }
 
-function readCostPoint(point: SumPoint<Name>, atMicros: number): CostPointRecord {
-  const costNanos = nanosFromUsd(point.value);
-  if (costNanos === undefined)
-    throw new RejectedRecord('A cost point is negative, too large or not a number.');
-  const entries = point.entries().sort(([a], [b]) => (a < b ? -1 : Number(a > b)));
-  return {
-    type: 'costPoint',
-    atMicros,
-    startMicros: Math.round(point.startNanos / 1000),
-    sender: claudeSender(point),
-    sessionId: sessionOf(point),
-    series: createHash('sha256').update(JSON.stringify(entries)).digest('base64url').slice(0, 22),
-    cumulative: point.cumulative,
-    // Older clients don't say, and then any of it could be narration.
-    auxiliary: (text(point, 'query_source') ?? 'auxiliary') === 'auxiliary',
-    costNanos,
-  };
-}
-
 function readImportedTotal(event: LogEvent<Name>, atMicros: () => number): CostPointRecord {
   const [sessionId, costNanos] = [sessionOf(event), moneyNanos(event, 'cost_usd')];
   if (sessionId === undefined || costNanos === undefined)
@@ -153,26 +123,6 @@ function readImportedTotal(event: LogEvent<Name>, atMicros: () => number): CostP
   };
 }
 
-function claudeSender(from: Attributes<Name>): Sender {
-  // `user.id` is an installation, not a person.
-  return senderOf(
-    from,
-    text(from, 'user.account_uuid') ?? text(from, 'user.account_id'),
-    text(from, 'user.id'),
-  );
-}
-
-function sessionOf(from: Attributes<Name>): string | undefined {
-  return text(from, 'session.id');
-}
-
 function sequenceOf(event: LogEvent<Name>): number | undefined {
   return wholeNumber(event, 'event.sequence');
-}
-
-/** The repository's URL is left unread: a remote's address can hold a token. */
-function repositoryOf(event: LogEvent<Name>): string | undefined {
-  const name = text(event, 'vcs.repository.name');
-  const owner = name && text(event, 'vcs.owner.name');
-  return owner ? `${owner}/${name}` : name;
 }

@@ -2,9 +2,9 @@ import gte from 'semver/functions/gte.js';
 import valid from 'semver/functions/valid.js';
 import { NOTES_MODEL } from './forms';
 
-const OFF_SWITCH_SINCE = '2.1.318';
-const NOTES_SINCE = '2.1.328';
-const OFF_SWITCH = 'CLAUDE_CODE_DISABLE_AGENT_PROGRESS_SUMMARIES=1';
+export const OFF_SWITCH_SINCE = '2.1.318';
+export const NOTES_SINCE = '2.1.328';
+export const OFF_SWITCH = 'CLAUDE_CODE_DISABLE_AGENT_PROGRESS_SUMMARIES=1';
 
 export type Action = 'UPGRADE' | 'REMOVE_HAIKU_MAPPING' | 'SWITCH_OFF' | 'DISABLE_BACKGROUND_TASKS';
 

@@ -94,7 +94,7 @@ export function BudgetDetail({ budget }: { budget: Budget }): ReactNode {
                   <Table
                     label="Nearest to the limit"
                     rows={standings}
-                    rowKey={idOf}
+                    rowKey={(standing) => idOf(standing)}
                     pageSize={5}
                     columns={[
                       {
