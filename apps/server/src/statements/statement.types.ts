@@ -33,6 +33,9 @@ const CaveatKindEnum = describedEnum<Caveat['kind']>(
       "A vendor's bills are booked, and none covers some days, which keep the measured figure.",
     SEATS_NOT_BILLED: "A vendor's bills for seats are booked, and there is none, so the roster's fees stand.",
     ACCOUNT_NOT_BILLED: "One of a vendor's accounts lacks a bill that another has.",
+    NOTHING_COUNTED: "A report has none of its account's workspaces or products, and is not booked.",
+    TOTAL_NOT_FINAL: 'A typed total is booked for a month that is not over.',
+    TOTAL_BELOW_SEATS: "A typed total that includes seats is below the roster's fees.",
     NO_COST_CENTER: 'The organisation has cost centres, and some cash is in none.',
   },
 );

@@ -1,3 +1,3 @@
 export { type Doubt, doubtedSeats, doubtedSpend } from './doubts';
 export { type SeatUse, seatUse } from './seat-use';
-export { spendByUtcDay, type UtcDaySpend } from './utc-days';
+export { spendAcrossMidnight, spendByUtcDay, type UtcDaySpend } from './utc-days';

@@ -2,6 +2,7 @@ import { lockLedger, noteChange } from '@tokentab/ledger';
 import { ALWAYS } from '@tokentab/orgs';
 import { checkedName, countOf, notFound, Refusal, type Rows, type Tenant } from '@tokentab/platform';
 import { ANTHROPIC } from '@tokentab/pricing';
+import { CLAUDE_CODE_PRODUCT } from './lines';
 import { productKey } from './read/report';
 
 /** What a vendor sends one bill for. */
@@ -15,7 +16,6 @@ export interface AccountChanges {
   sealedKey?: string | null;
 }
 
-export const CLAUDE_CODE_PRODUCT = 'claude_code';
 const DEFAULT_NAME = 'Default';
 const MAX_ACCOUNTS = 100;
 const MAX_LISTED = 100;

@@ -1,7 +1,8 @@
-import { lockLedger, noteChange } from '@tokentab/ledger';
+import { lockLedger } from '@tokentab/ledger';
 import type { Rows, Tenant, Warning } from '@tokentab/platform';
 import { ALL_MONTHS, daysFromTo, type Month, monthAfter } from '../months';
 import { closedMonths } from '../statement/frozen';
+import { noteBillChange } from './note-change';
 
 /** From a month on, whether a vendor's seats or tokens are booked as billed, and not as measured. */
 export type Booking = Omit<Rows.Booking, 'orgId'>;
@@ -33,7 +34,7 @@ export async function setBooking(
   const { vendor, part, billed, fromMonth = lastClosed ? monthAfter(lastClosed) : ALL_MONTHS.first } = choice;
   await tx.booking.deleteMany({ where: { orgId, vendor, part, fromMonth: { gte: fromMonth } } });
   const booking = await tx.booking.create({ data: { orgId, vendor, part, billed, fromMonth } });
-  await noteChange(tenant, 'BILL', [daysFromTo(fromMonth, ALL_MONTHS.last)]);
+  await noteBillChange(tenant, [daysFromTo(fromMonth, ALL_MONTHS.last)]);
   if (!lastClosed || (choice.fromMonth && fromMonth > lastClosed)) return { booking, warnings: [] };
   const message = choice.fromMonth
     ? `Months up to ${lastClosed} are closed, so what this changes in them is an adjustment.`

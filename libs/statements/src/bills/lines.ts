@@ -31,10 +31,21 @@ export interface BilledLine {
 /** Each line as `l`, with its account as `a`. */
 export const LINES = sql`invoice_lines l JOIN vendor_accounts a ON a.org_id = l.org_id AND a.id = l.account_id`;
 
+const IN_WORKSPACES = sql`(cardinality(a.workspaces) = 0 OR lower(l.workspace) IN (SELECT lower(unnest(a.workspaces))))`;
+const IN_PRODUCTS = sql`(cardinality(a.products) = 0 OR l.product = ANY(a.products))`;
+
 /** A list that is empty takes all, and a report that isn't split by workspace or product can't be narrowed by it. */
-export const COUNTS = sql`(
-  (l.workspace = '' OR cardinality(a.workspaces) = 0 OR lower(l.workspace) IN (SELECT lower(unnest(a.workspaces))))
-  AND (l.product = '' OR cardinality(a.products) = 0 OR l.product = ANY(a.products)))`;
+export const COUNTS = sql`((l.workspace = '' OR ${IN_WORKSPACES}) AND (l.product = '' OR ${IN_PRODUCTS}))`;
+
+export const CLAUDE_CODE_PRODUCT = 'claude_code';
+
+/**
+ * Of a group of lines: whether they name workspaces or products, and the account lists none of those. That is more
+ * likely a wrong name than a bill of 0. Claude Code's own name can't be wrong.
+ */
+export const MATCHES_NOTHING = sql`(
+  bool_or(${IN_WORKSPACES}) FILTER (WHERE l.workspace <> '') IS FALSE
+  OR bool_or(${IN_PRODUCTS} OR ${CLAUDE_CODE_PRODUCT} = ANY(a.products)) FILTER (WHERE l.product <> '') IS FALSE)`;
 
 export const amountBilled = (lines: Pick<BilledLine, 'charge' | 'amountNanos'>[]): bigint =>
   sumOf(lines, ({ charge, amountNanos }) => (charge === 'SUBSCRIPTION_VALUE' ? 0n : amountNanos));

@@ -1,8 +1,9 @@
-import { lockLedger, noteChange } from '@tokentab/ledger';
+import { lockLedger } from '@tokentab/ledger';
 import { Refusal, type Rows, type Tenant, type Warning } from '@tokentab/platform';
 import { displayUsd } from '@tokentab/pricing';
 import { daysOf, type Month } from '../months';
 import type { VendorAccount } from './accounts';
+import { noteBillChange } from './note-change';
 
 export type InvoiceTotal = Rows.InvoiceTotal;
 
@@ -36,7 +37,7 @@ export async function setInvoiceTotal(
   if (replaced.some((old) => old.covers === covers && old.amountNanos === amountNanos)) return [];
   await tx.invoiceTotal.deleteMany({ where });
   await tx.invoiceTotal.create({ data: { ...own, ...total } });
-  await noteChange(tenant, 'BILL', [daysOf(month)]);
+  await noteBillChange(tenant, [daysOf(month)]);
   return replaced.map((old) => ({
     code: 'REPLACED',
     message: `This replaced ${displayUsd(old.amountNanos)}, the total of "${account.name}" for ${OF[old.covers]} in ${month}. If it is another account's bill, type each under its own account.`,

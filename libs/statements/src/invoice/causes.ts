@@ -2,9 +2,8 @@ import { labelNames, loadRoster, NONE, type Reader, readerOfEveryone, rosteredMo
 import { type DayRange, groupedBy, periodStartsIn, rankedBy, sumOf } from '@tokentab/platform';
 import { ANTHROPIC } from '@tokentab/pricing';
 import { coverage, isMissingCost, orNull, spendBy } from '@tokentab/reports';
-import { CLAUDE_CODE_PRODUCT } from '../bills/accounts';
 import { billsIn } from '../bills/booked';
-import { amountBilled, type BilledLine } from '../bills/lines';
+import { amountBilled, type BilledLine, CLAUDE_CODE_PRODUCT } from '../bills/lines';
 import { daysOf } from '../months';
 import { type Cause, causeFrom, type CauseFigures } from './cause';
 import type { Comparison } from './compare';

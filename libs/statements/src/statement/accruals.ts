@@ -13,7 +13,7 @@ export interface Accrual extends Payer {
   hasUnpriced: boolean;
 }
 
-const FIGURE_OF: Record<BillingMode, Figure> = {
+export const FIGURE_OF: Record<BillingMode, Figure> = {
   TOKEN: 'tokenBilled',
   SUBSCRIPTION: 'subscriptionValue',
   UNKNOWN: 'unknownBilling',

@@ -1,26 +1,25 @@
-import { joinAlike, NONE } from '@tokentab/orgs';
-import { type DayRange, eachInSlices, groupInSlices, periodStartsIn } from '@tokentab/platform';
+import { NONE } from '@tokentab/orgs';
+import { eachInSlices, groupInSlices } from '@tokentab/platform';
 import { divideRounded, NANOS_PER_CENT, nanosToCents, roundTogether, shareOut } from '@tokentab/pricing';
-import { type AccountBill, coversDay } from '../bills/booked';
-import { daysOf, type Month } from '../months';
+import type { AccountBill } from '../bills/booked';
+import type { Month } from '../months';
 import type { Accrual, Accruals } from './accruals';
+import { keptAsMeasured } from './awaited-bills';
 import { seatsInMixedTotals } from './billed-seats';
-import { addTo, byPayer, type Figures, keyOf, type Line, noFigures, type Payer } from './lines';
+import { type BillsAround, type Covered, coveredUse } from './covered-use';
+import { keyOf, type Line, type Payer } from './lines';
 import { nobodyAt, type Share, shared } from './shares';
 
 /** One vendor's month. */
 export interface VendorMonth {
   vendor: string;
   month: Month;
-  bills: AccountBill[];
+  bills: BillsAround;
   accrued: Accrual[];
   lines: Line[];
   /** For someone who is billed and has no use of this vendor. */
   payerOf(memberId: number): Payer;
 }
-
-/** A payer's use on the days that a bill covers, in nano-dollars. */
-type Covered = Payer & { nanos: Figures };
 
 const paidUse = ({ nanos }: Covered): bigint => nanos.tokenBilled + nanos.unknownBilling;
 const seatUse = ({ nanos }: Covered): bigint => nanos.subscriptionValue;
@@ -30,33 +29,38 @@ const seatUse = ({ nanos }: Covered): bigint => nanos.subscriptionValue;
  * back, each person that a bill names is given their amount, and the rest is shared by the use that this leaves unexplained.
  */
 export async function tokenDifference(books: VendorMonth, accruals: Accruals): Promise<Share[]> {
-  const { vendor, bills, accrued, lines } = books;
-  const covered = await coveredUse(books, accruals);
+  const { vendor, accrued, lines } = books;
+  const bills = books.bills.own ?? [];
+  const covered = await coveredUse(accruals, books, books.bills);
+  const replaced = new Map(covered.map((use) => [keyOf(use), use.replaced]));
   const measured = new Map(accrued.map((accrual) => [keyOf(accrual), accrual.nanos.tokenBilled]));
-  const shares = lines.flatMap((line): Share | [] => {
-    const [part, whole] = [covered.get(keyOf(line))?.nanos.tokenBilled, measured.get(keyOf(line))];
+  const takenBack = lines.flatMap((line): Share | [] => {
+    const [part, whole] = [replaced.get(keyOf(line)), measured.get(keyOf(line))];
     return part && whole ? { payer: line, cents: -divideRounded(line.cents.tokenBilled * part, whole) } : [];
   });
+  const carrying = covered.filter((use) => use.carried !== 0n);
+  const carried = roundTogether(carrying.map((use) => use.carried)).map((cents, index) => ({
+    payer: carrying[index] as Covered,
+    cents,
+  }));
 
   const billed = billedByMember(bills, seatsInMixedTotals(bills, lines));
-  const byMember = await groupInSlices(covered.values(), ({ memberId }) => memberId);
-  const named = new Map<string, bigint>();
+  const byMember = await groupInSlices(covered, ({ memberId }) => memberId);
+  const given = await keptAsMeasured(vendor, bills, billed, covered);
+  const allUse = (use: Covered): bigint => paidUse(use) + seatUse(use);
   await eachInSlices(billed, ([memberId, cents]) => {
-    if (memberId === NONE) return;
-    const allUse = (use: Covered): bigint => paidUse(use) + seatUse(use);
-    for (const share of shared(cents, byMember.get(memberId) ?? [], [allUse], () =>
-      books.payerOf(memberId),
-    )) {
-      shares.push(share);
-      named.set(keyOf(share.payer), share.cents * NANOS_PER_CENT);
-    }
+    if (memberId !== NONE)
+      given.push(...shared(cents, byMember.get(memberId) ?? [], [allUse], () => books.payerOf(memberId)));
   });
-  const unexplained = (use: Covered): bigint => paidUse(use) - (named.get(keyOf(use)) ?? 0n);
-  return shares.concat(
-    shared(billed.get(NONE) ?? 0n, [...covered.values()], [unexplained, paidUse, seatUse], () =>
-      nobodyAt(vendor),
-    ),
+  const explained = new Map<string, bigint>();
+  await eachInSlices(given, ({ payer, cents }) => {
+    explained.set(keyOf(payer), (explained.get(keyOf(payer)) ?? 0n) + cents * NANOS_PER_CENT);
+  });
+  const unexplained = (use: Covered): bigint => paidUse(use) - (explained.get(keyOf(use)) ?? 0n);
+  const rest = shared(billed.get(NONE) ?? 0n, covered, [unexplained, paidUse, seatUse], () =>
+    nobodyAt(vendor),
   );
+  return takenBack.concat(carried, given, rest);
 }
 
 /** In cents, so that each account's parts add up to its own bill. */
@@ -87,32 +91,4 @@ function partsOf({ reported, isReportedWhole }: AccountBill, total: bigint | und
   if (total !== undefined && !canShare) return [[NONE, total]];
   const cents = total === undefined ? roundTogether(nanos) : shareOut(total, nanos);
   return memberIds.map((memberId, index) => [memberId, cents[index] as bigint]);
-}
-
-/** Telemetry doesn't say which account a request is billed to. Someone whom some accounts name is taken to be theirs. */
-async function coveredUse(
-  { vendor, month, bills, accrued }: VendorMonth,
-  accruals: Accruals,
-): Promise<Map<string, Covered>> {
-  const covered = new Map<string, Covered>();
-  const stretches = alikeInCover(month, bills);
-  for (const days of stretches) {
-    const covering = bills.filter((bill) => coversDay(bill, days.from));
-    if (covering.length === 0) continue;
-    await eachInSlices(stretches.length === 1 ? accrued : (await accruals.useIn(days)).values(), (use) => {
-      const naming = bills.filter(({ reported }) => reported.has(use.memberId));
-      if (use.vendor !== vendor || (naming.length > 0 && !naming.some((bill) => covering.includes(bill))))
-        return;
-      const sum = covered.get(keyOf(use)) ?? { ...use, nanos: noFigures() };
-      addTo(sum.nanos, use.nanos);
-      covered.set(keyOf(use), sum);
-    });
-  }
-  return new Map([...covered].sort(([, a], [, b]) => byPayer(a, b)));
-}
-
-/** The runs of days that the same accounts cover. */
-function alikeInCover(month: Month, bills: AccountBill[]): DayRange[] {
-  const days = periodStartsIn(daysOf(month), 'DAY').map((day) => ({ from: day, to: day }));
-  return joinAlike(days, ({ from }) => bills.map((bill) => coversDay(bill, from)).join());
 }

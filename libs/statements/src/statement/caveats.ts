@@ -1,10 +1,10 @@
 import { joinAlike, NONE } from '@tokentab/orgs';
 import { countOf, type DayRange, periodStartsIn, sumOf } from '@tokentab/platform';
 import { displayRoundPercent } from '@tokentab/pricing';
-import { type AccountBill, coversDay } from '../bills/booked';
+import { type AccountBill, coversDay, lacksDay } from '../bills/booked';
 import { daysOf } from '../months';
 import type { Accrual } from './accruals';
-import { hasSeatTotal } from './billed-seats';
+import { hasSeatTotal, lacksSeatTotal, seatShortfall } from './billed-seats';
 import { cashOf, type Line } from './lines';
 import type { WorkedMonth } from './month';
 
@@ -49,7 +49,13 @@ const WORDING = {
   SEATS_NOT_BILLED: ({ vendor }) =>
     `No total for seats has been typed in for ${vendor}, so the roster's fees are booked.`,
   ACCOUNT_NOT_BILLED: ({ vendor, account, days }) =>
-    `${account} has no bill for ${days || 'seats'}, though another account with ${vendor} has, so the cash may be too low.`,
+    `${account} has no bill for ${days || 'seats'}, though another account with ${vendor} has. So no less than ${days ? 'the measured cost' : "the roster's fees"} is booked, and the cash may be off. If it was billed nothing, type a total of 0.`,
+  NOTHING_COUNTED: ({ account }) =>
+    `${account} has a report with none of the workspaces or products that it counts, so that report is not booked. List them as the report names them.`,
+  TOTAL_NOT_FINAL: ({ account }) =>
+    `${account} has a typed total that stands for the whole month, which is not over. Use since then is not in the cash.`,
+  TOTAL_BELOW_SEATS: ({ vendor }) =>
+    `A total from ${vendor} that includes seats is below the roster's fees, so it leaves nothing for tokens. Check the total and the roster.`,
   NO_COST_CENTER: ({ share }) => `${share} of the cash is in no cost centre.`,
 } satisfies Record<string, (words: Words) => string>;
 
@@ -60,6 +66,8 @@ export interface Signs {
   failedBatches: number;
   refusals: number;
   usesCostCenters: boolean;
+  /** In UTC, as for a bill. */
+  isOver: boolean;
 }
 
 export function caveatsOf(worked: WorkedMonth, signs: Signs): Caveat[] {
@@ -93,6 +101,7 @@ export function caveatsOf(worked: WorkedMonth, signs: Signs): Caveat[] {
     ...(signs.failedBatches > 0 ? [{ kind: 'FAILED_BATCHES' as const, memberIds: [] }] : []),
     ...(signs.refusals > 0 ? [{ kind: 'REFUSED_EXPORTS' as const, memberIds: [] }] : []),
     ...unbilled.flat(),
+    ...doubtfulTotals(worked, signs),
     ...(signs.usesCostCenters ? inNoCostCenter(lines) : []),
   ];
 }
@@ -111,7 +120,10 @@ function unbilledDays({ month, accrued }: WorkedMonth, { vendor, bills }: Billed
   return [
     ...lacking('DAYS_NOT_BILLED', (day) => !isCovered(day)),
     ...expected.flatMap((bill) =>
-      lacking('ACCOUNT_NOT_BILLED', (day) => isCovered(day) && !coversDay(bill, day), bill.account.id),
+      lacking('ACCOUNT_NOT_BILLED', (day) => isCovered(day) && lacksDay(bill, day), bill.account.id),
+    ),
+    ...bills.flatMap((bill) =>
+      bill.matchesNothing ? lacking('NOTHING_COUNTED', (day) => !coversDay(bill, day), bill.account.id) : [],
     ),
   ];
 }
@@ -122,8 +134,30 @@ function unbilledSeats({ accrued }: WorkedMonth, { vendor, bills }: Billed): Cav
       ? [{ kind: 'SEATS_NOT_BILLED', memberIds: [], vendor }]
       : [];
   return bills
-    .filter((bill) => bill.expects.SEATS && !hasSeatTotal(bill))
+    .filter(lacksSeatTotal)
     .map(({ account }) => ({ kind: 'ACCOUNT_NOT_BILLED', memberIds: [], vendor, accountId: account.id }));
+}
+
+function doubtfulTotals({ bookings, lines }: WorkedMonth, { isOver }: Signs): Caveat[] {
+  const early = bookings
+    .flatMap(({ part, bills }) => (part === 'TOKENS' && !isOver ? bills : []))
+    .filter(({ totals }) => totals.TOKENS ?? totals.BOTH);
+  const short = bookings.filter(({ vendor, bills }) => {
+    const own = lines.filter((line) => line.vendor === vendor);
+    return seatShortfall(bills, own) > 0n;
+  });
+  return [
+    ...early.map(({ account }): Caveat => ({
+      kind: 'TOTAL_NOT_FINAL',
+      memberIds: [],
+      accountId: account.id,
+    })),
+    ...[...new Set(short.map(({ vendor }) => vendor))].map((vendor): Caveat => ({
+      kind: 'TOTAL_BELOW_SEATS',
+      memberIds: [],
+      vendor,
+    })),
+  ];
 }
 
 function inNoCostCenter(lines: Line[]): Caveat[] {

@@ -1,16 +1,17 @@
-import { loadMerges, NONE } from '@tokentab/orgs';
+import { loadMerges, NONE, orgOf, type Reader } from '@tokentab/orgs';
 import { groupedBy, groupInSlices, rankedBy } from '@tokentab/platform';
 import { NANOS_PER_CENT } from '@tokentab/pricing';
 import { type AccountBill, billsIn } from '../bills/booked';
 import { bookedIn, type Booking, listBookings } from '../bills/bookings';
 import { listCharges } from '../bills/charges';
-import type { Month } from '../months';
+import { type Month, monthAfter, monthBefore } from '../months';
 import type { Accrual, Accruals } from './accruals';
-import { seatDifference } from './billed-seats';
+import { seatDifference, seatShortfall } from './billed-seats';
 import { tokenDifference } from './billed-tokens';
+import type { BillsAround } from './covered-use';
 import { combine, type Line, lineFor, type Payer } from './lines';
 import { rounded } from './rounding';
-import { nobodyAt } from './shares';
+import { nobodyAt, type Share } from './shares';
 
 /** A month by all that is known now. */
 export interface WorkedMonth {
@@ -26,7 +27,8 @@ export async function workOut(accruals: Accruals, month: Month, booked: Line[] =
   const { reader } = accruals;
   const accrued = await accruals.of(month);
   const measured = await rounded(month, accrued, booked);
-  const chosen = bookedIn(month, await listBookings(reader));
+  const choices = await listBookings(reader);
+  const chosen = bookedIn(month, choices);
   const bills = groupedBy(
     chosen.length > 0 ? await billsIn(reader, month) : [],
     ({ account }) => account.vendor,
@@ -35,17 +37,20 @@ export async function workOut(accruals: Accruals, month: Month, booked: Line[] =
   const placeOf = await placesIn(accruals, month, accrued);
 
   const extras: Line[][] = [await chargeLines(accruals, month, placeOf)];
-  for (const { vendor, part, bills } of bookings) {
-    const isOwn = (payer: Payer): boolean => payer.vendor === vendor;
-    const own = { vendor, month, bills, accrued: accrued.filter(isOwn), lines: measured.filter(isOwn) };
-    const [figure, shares] =
-      part === 'SEATS'
-        ? ['seatBillDifference', seatDifference(vendor, bills, own.lines, own.accrued)]
-        : [
-            'tokenBillDifference',
-            await tokenDifference({ ...own, payerOf: (id) => placeOf(id, vendor) }, accruals),
-          ];
-    extras.push(shares.map(({ payer, cents }) => lineFor(payer, month, { [figure]: cents })));
+  const add = (figure: 'seatBillDifference' | 'tokenBillDifference', shares: Share[]): void =>
+    void extras.push(shares.map(({ payer, cents }) => lineFor(payer, month, { [figure]: cents })));
+  const ofVendor = <Some extends Payer>(vendor: string, payers: Some[]): Some[] =>
+    payers.filter((payer) => payer.vendor === vendor);
+  for (const [vendor, parts] of groupedBy(bookings, (booking) => booking.vendor)) {
+    const [own, lines] = [bills.get(vendor) ?? [], ofVendor(vendor, measured)];
+    // Tokens can't cost less than nothing, so a total that is short of its seats' fees lowers those.
+    if (parts.some(({ part }) => part === 'SEATS') || seatShortfall(own, lines) > 0n)
+      add('seatBillDifference', seatDifference(vendor, own, lines, ofVendor(vendor, accrued)));
+  }
+  for (const [vendor, around] of await tokenBillsAround(reader, month, choices, bills)) {
+    const books = { vendor, month, accrued: ofVendor(vendor, accrued), lines: ofVendor(vendor, measured) };
+    const payerOf = (memberId: number): Payer => placeOf(memberId, vendor);
+    add('tokenBillDifference', await tokenDifference({ ...books, bills: around, payerOf }, accruals));
   }
   // What was frozen with no vendor is corrected with none, or each vendor's whole cost would show as moved.
   const lines = booked.some(({ vendor }) => vendor === '')
@@ -56,6 +61,28 @@ export async function workOut(accruals: Accruals, month: Month, booked: Line[] =
       )
     : measured;
   return { month, accrued, bookings, lines: combine(lines, extras.flat()) };
+}
+
+/** By vendor. Outside UTC, a month's first or last hours are in the bills of the month beside it. */
+async function tokenBillsAround(
+  reader: Reader,
+  month: Month,
+  choices: Booking[],
+  own: Map<string, AccountBill[]>,
+): Promise<Map<string, BillsAround>> {
+  const months: [keyof BillsAround, Month][] = [['own', month]];
+  if (choices.length > 0 && (await orgOf(reader)).timeZone !== 'UTC')
+    months.push(['before', monthBefore(month)], ['after', monthAfter(month)]);
+  const around = new Map<string, BillsAround>();
+  for (const [place, each] of months) {
+    const booked = bookedIn(each, choices).filter(({ part }) => part === 'TOKENS');
+    if (booked.length === 0) continue;
+    const bills =
+      place === 'own' ? own : groupedBy(await billsIn(reader, each), ({ account }) => account.vendor);
+    for (const { vendor } of booked)
+      around.set(vendor, { ...around.get(vendor), [place]: bills.get(vendor) ?? [] });
+  }
+  return around;
 }
 
 type PlaceOf = (memberId: number, vendor: string) => Payer;

@@ -54,6 +54,7 @@ async function wholeStatement(reader: Reader, month: Month, asked: Asked): Promi
       failedBatches: pending.failed,
       refusals: refused.length,
       usesCostCenters: accruals.usesCostCenters,
+      isOver: dayAt(asked.now, 'UTC') > daysOf(month).to,
     }),
   };
 }

@@ -24,6 +24,9 @@ const MENDED_AT: Record<Kind, { path: string; name: string }> = {
   DAYS_NOT_BILLED: BILLS,
   SEATS_NOT_BILLED: BILLS,
   ACCOUNT_NOT_BILLED: BILLS,
+  NOTHING_COUNTED: BILLS,
+  TOTAL_NOT_FINAL: BILLS,
+  TOTAL_BELOW_SEATS: BILLS,
 };
 
 interface CaveatsProps {
