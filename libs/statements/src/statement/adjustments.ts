@@ -1,10 +1,11 @@
-import { RULES } from '@tokentab/ledger';
-import { asPeople, type Reader } from '@tokentab/orgs';
-import { fingerprint, groupedBy, type Rows, selectFrom, sumOf, type Tenant } from '@tokentab/platform';
+import { listContractTerms, RULES } from '@tokentab/ledger';
+import { asPeople, orgOf, type Reader } from '@tokentab/orgs';
+import { fingerprint, selectFrom, type Tenant } from '@tokentab/platform';
 import { PLANS } from '@tokentab/pricing';
 import { LRUCache } from 'lru-cache';
-import type { Month } from '../months';
+import { daysOf, type Month } from '../months';
 import type { Accruals } from './accruals';
+import { withCauses } from './adjustment-causes';
 import { adjustedIn, type ClosedMonth, closedMonths, frozenLines } from './frozen';
 import { combine, FIGURES, type Line } from './lines';
 import { workOut } from './month';
@@ -23,11 +24,17 @@ const worked = new LRUCache<string, Line[]>({
 /** What has changed in the closed months that this is the next open one for. */
 export async function adjustmentsIn(reader: Reader, month: Month, accruals: Accruals): Promise<Line[]> {
   const byMonth: Line[][] = [];
-  for (const closed of adjustedIn(month, await closedMonths(reader))) {
-    const stamp = stampOf(closed);
-    if (closed.settledStamp === stamp) continue;
-    const key = [reader.orgId, closed.closedAt.getTime(), closed.month, closed.settledStamp, stamp].join();
-    const lines = worked.get(key) ?? (await changesTo(reader, closed, accruals));
+  const months = adjustedIn(month, await closedMonths(reader));
+  const isUtc = (await orgOf(reader)).timeZone === 'UTC';
+  for (const [index, closed] of months.entries()) {
+    // Outside UTC, a month's bills can hold the last hours of the month before it, or the first of the next.
+    const bearing = isUtc ? [closed] : months.slice(Math.max(0, index - 1), index + 2);
+    const unsettled = bearing.filter((each) => each.settledStamp !== stampOf(each));
+    if (unsettled.length === 0) continue;
+    const stamps = bearing.flatMap((each) => [each.settledStamp, stampOf(each)]);
+    const key = [reader.orgId, closed.closedAt.getTime(), closed.month, ...stamps].join();
+    const causes = unsettled.includes(closed) ? closed.causes : unsettled.flatMap((each) => each.causes);
+    const lines = worked.get(key) ?? (await changesTo(reader, { ...closed, causes }, accruals));
     worked.set(key, lines);
     byMonth.push(lines);
   }
@@ -43,34 +50,12 @@ async function changesTo(
   const booked = await asPeople(reader, await frozenLines(reader, 'for_month', month));
   const due = combine((await workOut(accruals, month, booked)).lines, booked, -1n);
   const changed = due.filter(({ cents }) => FIGURES.some((figure) => cents[figure] !== 0n));
-  return [...groupedBy(changed, ({ vendor }) => vendor).values()].flatMap((own) => {
-    // Shares of a bill also move when someone's use does, but then they add up to nothing.
-    const isReshared =
-      own.some(movesUse) &&
-      sumOf(own, ({ cents }) => cents.tokenBilled + cents.tokenBillDifference + cents.seatBillDifference) ===
-        0n;
-    const noted = causes.filter((cause) => cause !== 'BILL' || !isReshared);
-    return own.map((line) => ({ ...line, causes: causesOf(line, noted) }));
-  });
-}
-
-const movesUse = ({ cents }: Line): boolean =>
-  Boolean(cents.tokenBilled || cents.subscriptionValue || cents.unknownBilling);
-
-/** Of all that has happened to a month, what can have moved this line's figures. */
-function causesOf(line: Line, noted: Rows.AdjustmentCause[]): Rows.AdjustmentCause[] {
-  const { cents } = line;
-  const onUse = noted.filter((cause) => cause !== 'BILL' && cause !== 'CHARGE');
-  const firstOf = (...likely: Rows.AdjustmentCause[]): Rows.AdjustmentCause[] =>
-    likely.filter((cause) => noted.includes(cause)).slice(0, 1);
-  const own = [
-    ...(movesUse(line) ? onUse : []),
-    ...(cents.seatFee ? firstOf('ROSTER', 'RELEASE') : []),
-    ...(cents.otherCharges ? firstOf('CHARGE', 'ROSTER') : []),
-    ...(cents.tokenBillDifference || cents.seatBillDifference ? firstOf('BILL') : []),
-  ];
-  const causes = own.length > 0 ? own : onUse;
-  return causes.length > 0 ? [...new Set(causes)].sort() : ['CORRECTION'];
+  const days = daysOf(month);
+  const terms = causes.includes('PRICE') ? await listContractTerms(reader) : [];
+  const repriced = terms
+    .filter(({ from, to }) => from <= days.to && to >= days.from)
+    .map(({ vendor }) => vendor);
+  return withCauses(changed, causes, repriced);
 }
 
 /** Call it once the month is frozen. It and those that it corrects then owe nothing, until they change again. */
