@@ -66,7 +66,13 @@ function inGroups(
 ): Disclosed {
   const counted = statement.lines;
   const teamId = teamOf(reader.visibility);
-  const tooFew = (some: Line[]): boolean => areFew(minimum, portionsOf(peopleBehind(some)));
+  // A few people's adjustments are not shown apart, so they don't withhold a month that stands by itself.
+  const standsAlone = (some: Line[]): boolean => {
+    const own = peopleBehind(some.filter(({ forMonth }) => forMonth === statement.month));
+    return own.some(({ cents }) => cents.seatFee) && !areFew(minimum, portionsOf(own));
+  };
+  const tooFew = (some: Line[]): boolean =>
+    areFew(minimum, portionsOf(peopleBehind(some))) && !standsAlone(some);
   const showsAsTotal = (some: Line[]): boolean =>
     teamId === undefined && !isTooFew(headCountOfTotal(minimum.census, portionsOf(some)), minimum);
   if (tooFew(counted) && !showsAsTotal(peopleBehind(counted)))
