@@ -63,6 +63,10 @@ test('a pull that breaks off stores nothing, and the schedule follows a revision
   await fails('answered 500');
   expect((await billed('2026-12')).total.billed).toBe('8.00');
 
+  anthropic.fault = () => ({ status: 200, body: '<html>Sign in</html>' });
+  await pullNow();
+  await fails('The answer is not JSON');
+
   let expiries = 1;
   anthropic.fault = (query) => (query.has('page') && expiries-- > 0 ? { status: 410 } : undefined);
   later(31);

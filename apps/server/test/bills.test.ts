@@ -169,7 +169,24 @@ test.concurrent(
       missingDays: expect.objectContaining({ length: 19 }),
     });
 
+    const oneRow = (day, query) => loadBill(org, `${CONSOLE}${day},,,,,1,`, { ...query, dryRun: 'true' });
+    expect(await oneRow('03/11/2026', { from: '2026-11-01', to: '2026-11-04' })).toMatchObject({ days: 4 });
+    expect(await oneRow('2026-12-01', { to: '2026-12-31' })).toMatchObject({ to: '2026-12-24' });
+    expect((await oneRow('2006-11-03')).warnings[0].message).toContain('Check its year');
+
+    expect(
+      await org.warnings(
+        'mutation { createVendorAccount(input: { name: "Team", vendor: "Anthropic", products: ["cloud code"] }) { id } }',
+      ),
+    ).toEqual([expect.stringContaining('the product "cloud_code"')]);
     for (const [file, cause, query] of [
+      [' ', 'The file is empty'],
+      [SPEND, 'has no rows', { name: NAME }],
+      [`Email,Net Spend\n${emailOf(1)},3`, 'may include chat', { name: NAME, account: 'Team' }],
+      [`${SPEND}${emailOf(1)},,Chat,,1,1`, 'not over in UTC', { from: '2026-12-01', to: '2026-12-31' }],
+      [`${CONSOLE}2062-11-03,,,,,1,`, 'in the future'],
+      [`${CONSOLE}2026-11-03,,,,,1.234E+01,`, 'has an exponent'],
+      [`${CONSOLE}2026-11-03,,,,,-2000000,`, 'from -1,000,000 to 1,000,000'],
       [SPEND, "only in its file's name"],
       [SPEND, "can't be split by month", { name: NAME.replace('11-30', '12-01') }],
       [CONSOLE + rows + CONSOLE + rows, 'Row 5 repeats a row'],
@@ -188,15 +205,22 @@ test.concurrent(
   },
 );
 
-test.concurrent('a bill that is loaded again does not bring back someone who was erased', async () => {
-  const org = await service.org();
-  const file = analytics([costRow(1, '2026-11-03', 5), costRow(2, '2026-11-03', 7)]);
-  await loadBill(org, file);
-  const members = async () => (await org.org('members { id label }')).members;
-  await org.data(
-    `mutation { eraseMember(id: ${(await members()).find(({ label }) => label === emailOf(1)).id}) { id } }`,
-  );
-  const before = await members();
-  expect(await loadBill(org, file)).toMatchObject({ billed: '12.00', warnings: [] });
-  expect(await members()).toEqual(before);
-});
+test.concurrent(
+  "a bill that is loaded again brings back neither someone who was erased nor a few people's amount",
+  async () => {
+    const org = await service.org();
+    const file = analytics([costRow(1, '2026-11-03', 5), costRow(2, '2026-11-03', 7)]);
+    await loadBill(org, file);
+    const members = async () => (await org.org('members { id label }')).members;
+    await org.data(
+      `mutation { eraseMember(id: ${(await members()).find(({ label }) => label === emailOf(1)).id}) { id } }`,
+    );
+    const before = await members();
+    expect(await loadBill(org, file)).toMatchObject({ billed: '12.00', warnings: [] });
+    expect(await members()).toEqual(before);
+
+    await org.mutate('updatePrivacy', { privacyMode: 'AGGREGATE_ONLY', minGroupSize: 5 });
+    const { warnings } = await loadBill(org, analytics([costRow(2, '2026-11-03', 1)]), { dryRun: 'true' });
+    expect(warnings).toEqual([{ code: 'REPLACED', message: expect.not.stringContaining('$') }]);
+  },
+);

@@ -1,4 +1,4 @@
-import { emailOf, logs } from '@tokentab/testing';
+import { dev, emailOf, logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 import {
@@ -243,3 +243,121 @@ test.concurrent("in aggregate-only mode the books still add up, and no figure is
     unexplained: null,
   });
 });
+
+test.concurrent("a bill covers UTC days, also across a month's edge", async () => {
+  // Los Angeles is still in the day before at 02:00 UTC.
+  const early = (number, day, dollars) => spending(dollars, dev(number), `${day}T02:00:00Z`);
+  const org = await bookingTokens(
+    [
+      early(1, '2026-11-01', 20),
+      early(2, '2026-11-10', 100),
+      spent(2, '2026-11-10', 50),
+      early(3, '2026-12-01', 7),
+    ],
+    { timeZone: 'America/Los_Angeles' },
+  );
+  await closeMonth(org, '2026-10');
+  const costs = 'usage_date_utc,cost_usd\n2026-11-10,150';
+  await loadBill(org, costs);
+  expect(await cash(org)).toEqual({ 'dev-02': '150.00', 'dev-03': '7.00' });
+
+  // dev-01's 20 was booked in October, and comes back as an adjustment. dev-03's 7 is left to December's bill.
+  await loadBill(org, `${costs}\n2026-11-01,37`, NOVEMBER);
+  expect(await cash(org)).toEqual({ 'dev-01': '2.00', 'dev-02': '165.00', 'dev-03': '0.00' });
+  expect(await statement(org, '2026-11', 'adjustment { cash } adjustmentCauses')).toEqual({
+    adjustment: { cash: '-20.00' },
+    adjustmentCauses: ['BILL'],
+  });
+  expect(await cash(org, '2026-12')).toEqual({ 'dev-03': '7.00' });
+  await loadBill(org, page([costRow(3, '2026-12-01', 8)]));
+  expect(await cash(org, '2026-12')).toEqual({ 'dev-03': '8.00' });
+});
+
+test.concurrent("east of UTC, a month's first hours are in the bill of the month before", async () => {
+  const org = await bookingTokens(
+    [spending(100, dev(1), '2026-10-31T20:00:00Z'), spent(2, '2026-10-20', 50), spent(2, '2026-11-03', 9)],
+    { timeZone: 'Asia/Tokyo' },
+  );
+  await typeTotal(org, undefined, '165', { month: '2026-10' });
+  expect([await cash(org, '2026-10'), await cash(org)]).toEqual([
+    { 'dev-01': '110.00', 'dev-02': '55.00' },
+    { 'dev-01': '0.00', 'dev-02': '9.00' },
+  ]);
+
+  const early = 'mutation { setInvoiceTotal(input: { month: "2026-12", amount: "1" }) { amount } }';
+  expect(await org.warnings(early)).toEqual([expect.stringContaining('2026-12 is not over')]);
+  expect(await statement(org, '2026-12', 'caveats { kind }')).toEqual({
+    caveats: [{ kind: 'TOTAL_NOT_FINAL' }],
+  });
+});
+
+test.concurrent("a day keeps its measured cost until every account's bill has it", async () => {
+  const org = await bookingTokens([
+    spent(1, '2026-11-03', 200),
+    spent(1, '2026-11-25', 100),
+    spent(2, '2026-11-25', 100),
+  ]);
+  await addAccount(org, 'Enterprise');
+  const id = await addAccount(org, 'Console', { workspaces: ['Coding'] });
+  const rows = [costRow(1, '2026-11-03', 220), costRow(1, '2026-11-25', 110)];
+  await loadBill(org, page(rows), { account: 'Enterprise', ...NOVEMBER });
+  const kept = { 'dev-01': '330.00', 'dev-02': '100.00' };
+  expect([await cash(org), await caveats(org)]).toEqual([
+    kept,
+    [expect.stringContaining('"Console" has no bill for 2026-11-01 to 2026-11-30')],
+  ]);
+
+  // The report has the workspace's id, and the account its name.
+  const byId = page([costRow(null, '2026-11-25', 90, { workspace_id: 'wrkspc_1' })]);
+  expect((await loadBill(org, byId, { account: 'Console', ...NOVEMBER })).warnings).toContainEqual(
+    expect.objectContaining({ code: 'UNKNOWN_NAME', message: expect.stringContaining('"wrkspc_1"') }),
+  );
+  expect([await cash(org), (await caveats(org))[1]]).toEqual([
+    kept,
+    expect.stringContaining('is not booked'),
+  ]);
+  await org.data(`mutation { updateVendorAccount(id: ${id}, input: { workspaces: ["wrkspc_1"] }) { id } }`);
+  expect([await cash(org), await caveats(org)]).toEqual([{ 'dev-01': '330.00', 'dev-02': '90.00' }, []]);
+
+  // An account that begins after the closing changes nothing, and a move is the roster's doing whatever else came.
+  await loadRoster(org, `email,team\n${emailOf(4)},Web`);
+  const withOverage = (dollars) => page([...rows, costRow(4, '2026-11-03', dollars)]);
+  await loadBill(org, withOverage(5), { account: 'Enterprise', ...NOVEMBER });
+  await closeMonth(org, '2026-11');
+  await addAccount(org, 'New');
+  await loadRoster(org, `email,team\n${emailOf(4)},Data`);
+  await loadBill(org, withOverage(6), { account: 'Enterprise', ...NOVEMBER });
+  expect(await entries(org, '2026-12')).toEqual(['Tokens: billed, less measured 1.00 BILL,ROSTER']);
+  expect(await org.warnings(`mutation { deleteVendorAccount(id: ${id}) { id } }`)).toEqual([
+    expect.stringContaining('2026-11'),
+  ]);
+});
+
+test.concurrent(
+  "a total below its seats' fees lowers those, and a few people's adjustment hides no seats",
+  async () => {
+    const org = await bookingTokens([spent(6, '2026-11-03', 10)]);
+    const seats = [1, 2, 3, 4, 5].map((number) => `${emailOf(number)},Pro,20`);
+    await loadRoster(org, `email,plan,monthly_fee\n${seats.join('\n')}`);
+    expect(
+      await org.warnings(
+        'mutation { setInvoiceTotal(input: { month: "2026-11", amount: "80", includesSeats: true }) { amount } }',
+      ),
+    ).toEqual([expect.stringContaining("below the roster's fees")]);
+    expect(await entries(org, '2026-11')).toEqual([
+      "Seats, at the roster's fees 100.00",
+      'Tokens, as measured 10.00',
+      "Seats: billed, less the roster's fees -20.00",
+      'Tokens: billed, less measured -10.00',
+    ]);
+
+    await closeMonth(org, '2026-11');
+    await org.send(logs([spent(6, '2026-11-04', 3, { 'anthropic.provider': 'vertex' })]));
+    await org.mutate('setDiscount', { percent: 10, vendor: 'AWS' });
+    expect(await entries(org, '2026-12')).toContain('Tokens, as measured 3.00 LATE_TELEMETRY');
+    await org.mutate('updatePrivacy', { privacyMode: 'AGGREGATE_ONLY', minGroupSize: 5 });
+    expect(await statementCsv(org, '2026-12')).toMatchObject([
+      { cash_total: '103.00', seat_fee: '', token_billed: '', of_which_adjustment: '' },
+    ]);
+  },
+);

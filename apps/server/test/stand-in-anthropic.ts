@@ -6,7 +6,7 @@ import type { Json } from '@tokentab/testing';
 interface Answer {
   status: number;
   headers?: Record<string, string>;
-  body?: object;
+  body?: object | string;
 }
 
 const GROUPINGS = ['actor', 'model', 'product', 'workspace_id', 'api_key_id', 'speed', 'inference_geo'];
@@ -27,7 +27,11 @@ export class StandInAnthropic {
     response
       .writeHead(status, headers)
       .end(
-        JSON.stringify(body ?? { type: 'error', error: { message: `No, ${request.headers['x-api-key']}` } }),
+        typeof body === 'string'
+          ? body
+          : JSON.stringify(
+              body ?? { type: 'error', error: { message: `No, ${request.headers['x-api-key']}` } },
+            ),
       );
   });
 

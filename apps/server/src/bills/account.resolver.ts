@@ -1,9 +1,12 @@
 import { Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
-import { Refusal, Vault } from '@tokentab/platform';
+import { Refusal, type Tenant, Vault } from '@tokentab/platform';
 import { knownVendors } from '@tokentab/reports';
 import {
+  accountById,
+  accountWarnings,
   createAccount,
   deleteAccount,
+  ifBookedInClosedMonths,
   listAccounts,
   partsSeen,
   pullSoon,
@@ -55,10 +58,8 @@ export class OrgAccountResolver {
     { vendor, apiKey, ...rest }: CreateVendorAccountInput,
   ): Promise<VendorAccountType> {
     const changes = { ...rest, sealedKey: this.sealed(apiKey) };
-    return this.pulling(
-      await call.write(async (tenant) =>
-        createAccount(tenant, await vendorFrom(call, tenant, vendor), changes),
-      ),
+    return this.saved(call, async (tenant) =>
+      createAccount(tenant, await vendorFrom(call, tenant, vendor), changes),
     );
   }
 
@@ -75,7 +76,7 @@ export class OrgAccountResolver {
     if (removeKey && apiKey !== undefined)
       throw new Refusal('BAD_USER_INPUT', 'Give a key or remove it, not both.', 'apiKey');
     const changes = { ...rest, sealedKey: removeKey ? null : this.sealed(apiKey) };
-    return this.pulling(await call.write((tenant) => updateAccount(tenant, id, changes)));
+    return this.saved(call, (tenant) => updateAccount(tenant, id, changes));
   }
 
   @Mutation(() => VendorAccountType, {
@@ -98,7 +99,20 @@ export class OrgAccountResolver {
     @CurrentCall() call: Call,
     @IdArg('id', 'The account.') id: number,
   ): Promise<VendorAccountType> {
-    return call.write((tenant) => deleteAccount(tenant, id));
+    return call.write(async (tenant) => {
+      call.warn(...(await ifBookedInClosedMonths(tenant, await accountById(tenant, id))));
+      return deleteAccount(tenant, id);
+    });
+  }
+
+  private async saved(call: Call, save: (tenant: Tenant) => Promise<VendorAccount>): Promise<VendorAccount> {
+    return this.pulling(
+      await call.write(async (tenant) => {
+        const account = await save(tenant);
+        call.warn(...(await accountWarnings(tenant, account)));
+        return account;
+      }),
+    );
   }
 
   private sealed(apiKey?: string): string | undefined {

@@ -57,7 +57,7 @@ export class InvoiceController {
     return call.write(async (tenant) => {
       await tenant.tx.$executeRaw`SAVEPOINT before_report`;
       const account = await accountMeant(tenant, named);
-      const stored = await storeReport(tenant, account, report);
+      const stored = await storeReport(tenant, account, report, call.now);
       const others = (await listAccounts(tenant)).filter(
         ({ id, vendor }) => vendor === account.vendor && id !== account.id,
       );

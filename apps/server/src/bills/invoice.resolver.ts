@@ -14,6 +14,7 @@ import {
   removeInvoice,
   setInvoiceTotal,
   totalGap,
+  totalWarnings,
 } from '@tokentab/statements';
 import { ADMINS, Allow, type Call, CurrentCall, OVERSEERS } from '../access';
 import { Arg, OptionalArg, Reads } from '../graphql/fields';
@@ -71,6 +72,14 @@ export class OrgInvoiceResolver {
     return call.write(async (tenant) => {
       const account = await accountMeant(tenant, optionalIdFrom(input.accountId));
       call.warn(...(await setInvoiceTotal(tenant, account, total)));
+      call.warn(...(await totalWarnings(tenant, account, total, call.now)));
+      if (input.seatsOnly && input.includesSeats)
+        call.warn({
+          code: 'SIDE_EFFECT',
+          field: 'seatsOnly',
+          message:
+            'With seatsOnly, this total is for seats alone. For seats and tokens, give only includesSeats.',
+        });
       return { ...input, includesSeats: covers !== 'TOKENS', accountId: String(account.id) };
     });
   }

@@ -9,11 +9,14 @@ function scalar<Inner>(
   description: string,
   serialize: (value: Inner) => string,
   parse: (text: string) => Inner | undefined,
+  limits = '',
 ): GraphQLScalarType<Inner, string> {
   const parseValue = (value: unknown): Inner => {
     const parsed = typeof value === 'string' || typeof value === 'number' ? parse(String(value)) : undefined;
     if (parsed !== undefined) return parsed;
-    throw new GraphQLError(`Not a valid ${name}: ${description}`, { extensions: { code: 'BAD_USER_INPUT' } });
+    throw new GraphQLError(`Not a valid ${name}: ${description}${limits}`, {
+      extensions: { code: 'BAD_USER_INPUT' },
+    });
   };
   return new GraphQLScalarType({
     name,
@@ -33,6 +36,7 @@ export const Usd = scalar<bigint>(
     const nanos = parseUsd(text);
     return nanos !== undefined && nanos <= MAX_INPUT_NANOS && nanos >= -MAX_INPUT_NANOS ? nanos : undefined;
   },
+  ' It can be a billion at most.',
 );
 
 export const Count = scalar<bigint | number>('BigInt', 'A whole number as a string.', String, (text) =>

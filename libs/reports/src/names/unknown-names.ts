@@ -72,10 +72,12 @@ function nameCheck({ name: dimension, noun: [usualNoun], isTag }: Definition<'te
     const where = knowsEveryName(reader, dimension)
       ? 'that Tokentab knows'
       : `that is open to you${range ? ' in these days' : ''}`;
+    const mayBeSmall = reader.visibility.kind === 'groups' && !knowsEveryName(reader, dimension);
+    const aside = mayBeSmall ? ' The name may be right, with too few people behind it to be shown.' : '';
     return (typed) => {
       if (exact.has(typed) || (dimension === 'MODEL' && names.some(modelMatcher(typed)))) return undefined;
       return () =>
-        `${quoted(typed)} matches no ${noun} ${where}.${suggest(nearNames(typed, names, MAX_NEAR_NAMES))}`;
+        `${quoted(typed)} matches no ${noun} ${where}.${aside}${suggest(nearNames(typed, names, MAX_NEAR_NAMES))}`;
     };
   };
 }

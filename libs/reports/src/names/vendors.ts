@@ -28,7 +28,7 @@ export async function spellVendors(
     byKey.set(name.toLowerCase(), name);
     if (warnings.length === MAX_WARNINGS) continue;
     const [near] = nearNames(name, known, 1);
-    const message = `"${name}" is a new vendor, and no telemetry counts as its.${near ? ` Did you mean ${near}?` : ''}`;
+    const message = `"${name}" is a new vendor, so none of the use that was measured is set against it.${near ? ` Did you mean ${near}?` : ''}`;
     warnings.push({ code: 'UNKNOWN_NAME', field: 'vendor', message });
   }
   return { spell: (name) => byKey.get(plain(name).toLowerCase()) as string, warnings };

@@ -16,3 +16,4 @@ export { isMemberList, readReport } from './read';
 export { SOURCE_NAMES } from './read/report';
 export { removeInvoice, storeReport } from './store';
 export { listTotals, setInvoiceTotal } from './totals';
+export { accountWarnings, ifBookedInClosedMonths, totalWarnings } from './warnings';

@@ -1,5 +1,5 @@
-import { lockLedger, noteChange } from '@tokentab/ledger';
-import { provideLabels } from '@tokentab/orgs';
+import { lockLedger } from '@tokentab/ledger';
+import { orgOf, provideLabels } from '@tokentab/orgs';
 import {
   arrayOf,
   countOf,
@@ -19,9 +19,12 @@ import {
 import { ANTHROPIC, displayUsd, readModelName } from '@tokentab/pricing';
 import { daysOf, type Month } from '../months';
 import { accountById, listAccounts, type VendorAccount } from './accounts';
+import { finishedPart } from './finished-days';
 import { amountBilled, COUNTS, type InvoiceSource, LINES } from './lines';
 import { membersNamed } from './named';
+import { noteBillChange } from './note-change';
 import { refuse, type Report, type ReportLine, type ReportSource, SOURCE_NAMES } from './read/report';
+import { ifLongAgo, ifNothingCounts } from './warnings';
 
 export interface LoadedReport extends DayRange {
   source: ReportSource;
@@ -38,6 +41,8 @@ export interface LoadedReport extends DayRange {
 interface Said extends DayRange {
   accountId: number;
   billed: bigint;
+  /** How many it names. */
+  people: number;
   mark: string;
 }
 
@@ -47,12 +52,19 @@ const LINES_AT_ONCE = 20_000;
 export async function storeReport(
   tenant: Tenant,
   account: VendorAccount,
-  report: Report,
+  given: Report,
+  now: Date,
 ): Promise<LoadedReport> {
+  const report = finishedPart(given, now);
   const { source, lines } = report;
   if (account.vendor !== ANTHROPIC)
     refuse(
       `This is Anthropic's ${SOURCE_NAMES[source]}, and "${account.name}" is an account with ${account.vendor}.`,
+    );
+  const isUnsplit = account.products.length > 0 && lines.every((line) => !line.product);
+  if (isUnsplit && source === 'SPEND_CSV')
+    refuse(
+      `This spend report names no product, so it may include chat, and "${account.name}" counts only some products. Keep its Product column, or let the account count all.`,
     );
   // The ledger's writer adds members and models too.
   await lockLedger(tenant);
@@ -69,11 +81,16 @@ export async function storeReport(
   const all = await saidOn(tenant, onItsDays);
   const after = all.find(isOwn) as Said;
   const isChanged = before?.mark !== after.mark;
-  if (isChanged) await noteChange(tenant, 'BILL', before ? [before, range] : [range]);
+  if (isChanged) await noteBillChange(tenant, before ? [before, range] : [range]);
 
   const { billed } = after;
   const leftOut = amountBilled(lines) - billed;
-  const twin = all.find((other) => !isOwn(other) && other.billed === billed && billed !== 0n);
+  // Whoever loads a file picks its days, and a dry run leaves no trace, so a stored amount could be one person's.
+  const { privacyMode, minGroupSize } = await orgOf(tenant);
+  const isNamed = privacyMode !== 'AGGREGATE_ONLY';
+  const twin = all
+    .filter(({ people }) => isNamed || people === 0 || people >= minGroupSize)
+    .find((other) => !isOwn(other) && other.billed === billed && billed !== 0n);
   const twinName = twin && (await listAccounts(tenant)).find(({ id }) => id === twin.accountId)?.name;
   const unready = report.unreadyDays ?? [];
   const asides = [
@@ -82,6 +99,10 @@ export async function storeReport(
     account.workspaces.length > 0 &&
       !lines.some(({ workspace }) => workspace) &&
       'The report is not split by workspace, so all of it counts.',
+    isUnsplit &&
+      source === 'ANALYTICS_COST' &&
+      billed !== 0n &&
+      'The report is not split by product, so all of it counts, chat too.',
     twinName &&
       `"${twinName}" has the same amount for these days. If it is the same bill, remove one, or it is booked twice.`,
     unready.length > 0 &&
@@ -96,16 +117,23 @@ export async function storeReport(
     leftOut,
     subscriptionValue: sumOf(lines, ({ amountNanos }) => amountNanos) - amountBilled(lines),
     warnings: [
-      ...(before && isChanged ? [replacementOf(before, source, account)] : []),
+      ...(before && isChanged ? [replacementOf(before, source, account, isNamed)] : []),
+      ...(leftOut !== 0n ? await ifNothingCounts(tenant, account, `${range.from.slice(0, 7)}-01`) : []),
+      ...ifLongAgo(range.from, now),
       ...asides.flatMap((message): Warning[] => (message ? [{ code: 'SIDE_EFFECT', message }] : [])),
     ],
   };
 }
 
-function replacementOf({ from, to, billed }: Said, source: ReportSource, { name }: VendorAccount): Warning {
+function replacementOf(
+  { from, to, billed }: Said,
+  source: ReportSource,
+  { name }: VendorAccount,
+  showsAmount: boolean,
+): Warning {
   return {
     code: 'REPLACED',
-    message: `This replaced ${displayUsd(billed)} from the ${SOURCE_NAMES[source]} of "${name}", for ${from} to ${to}. If it is another account's bill, load each under its own account.`,
+    message: `This replaced ${showsAmount ? displayUsd(billed) : 'the figures'} from the ${SOURCE_NAMES[source]} of "${name}", for ${from} to ${to}. If it is another account's bill, load each under its own account.`,
   };
 }
 
@@ -115,6 +143,7 @@ async function saidOn({ tx }: Tenant, which: Sql): Promise<Said[]> {
     sql`
       SELECT account_id AS "accountId", min(utc_day) AS "from", max(last_day) AS "to",
         coalesce(sum(amount_nanos) FILTER (WHERE charge <> 'SUBSCRIPTION_VALUE' AND ${COUNTS}), 0)::text AS billed,
+        count(DISTINCT nullif(member_id, 0))::int AS people,
         sum(hashtextextended(l::text, 0))::text AS mark
       FROM ${LINES} WHERE ${which} GROUP BY account_id`,
   );
@@ -175,6 +204,6 @@ export async function removeInvoice(
     : tx.invoiceLine.deleteMany({
         where: { orgId, account, source, utcDay: { gte: dateFromDay(from), lte: dateFromDay(to) } },
       }));
-  if (count > 0) await noteChange(tenant, 'BILL', [{ from, to }]);
+  if (count > 0) await noteBillChange(tenant, [{ from, to }]);
   return count > 0;
 }

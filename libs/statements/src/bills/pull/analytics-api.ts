@@ -91,6 +91,10 @@ async function call(url: URL, access: ApiAccess): Promise<unknown> {
   });
   const body = (await response.json().catch(() => undefined)) as
     { error?: { message?: unknown } } | undefined;
+  if (response.ok && body === undefined)
+    throw new PullFailed(
+      'The answer is not JSON, and may be the page of a proxy or a firewall. Check ANTHROPIC_API_URL and the way to it.',
+    );
   if (response.ok) return body;
   if (response.status === CURSOR_EXPIRED) return CURSOR_EXPIRED;
 

@@ -94,7 +94,7 @@ export async function pullNext(orgId: number, id: number, setup: PullSetup): Pro
         ? { pullDueAt: null, pullFrom: dateFromDay(addDays(to, 1)) }
         : { pullDueAt: after(EVERY_MS), pullFrom: null, pulledAt: clock.now(), pullError: null };
       if ((await note(tenant, next)).count > 0 && report.lines.length > 0)
-        await storeReport(tenant, await accountById(tenant, id), report);
+        await storeReport(tenant, await accountById(tenant, id), report, clock.now());
     });
     return hasMore;
   } catch (error) {

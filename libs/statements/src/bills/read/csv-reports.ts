@@ -8,7 +8,15 @@ import {
   readTable,
   type Table,
 } from '@tokentab/orgs';
-import { checkedName, type DayRange, isDay, mapInSlices, refuseAll, sumOf } from '@tokentab/platform';
+import {
+  checkedName,
+  type DayRange,
+  isDay,
+  mapInSlices,
+  Refusal,
+  refuseAll,
+  sumOf,
+} from '@tokentab/platform';
 import { nanosToCents } from '@tokentab/pricing';
 import {
   chargeFor,
@@ -71,10 +79,8 @@ type Read<Column> = <Value>(column: Column, reader: (cell: string) => Value) => 
 
 export async function readConsoleCsv(text: string, given: Given): Promise<Report> {
   const lines = await readLines(text, CONSOLE_CSV, 'usage_date_utc', ({ rows }) => {
-    const readDate = dateReader(
-      rows.flatMap(({ cells }) => cells.usage_date_utc ?? []),
-      given.dateOrder,
-    );
+    const dates = [...new Set(rows.flatMap(({ cells }) => cells.usage_date_utc ?? []))];
+    const readDate = dateReader(dates, given.dateOrder ?? orderWithin(dates, given));
     return (read) => ({
       utcDay: read('usage_date_utc', readDate) ?? '',
       model: read('model', readName),
@@ -83,6 +89,21 @@ export async function readConsoleCsv(text: string, given: Given): Promise<Report
     });
   });
   return { source: 'CONSOLE_CSV', lines: withEmptyDays(lines, given) };
+}
+
+/** The order of day and month, where only one puts every date within the days that were given. */
+function orderWithin(cells: string[], { from, to }: Given): DateOrder | undefined {
+  const dates = cells.filter((cell) => !SUM.test(cell));
+  const fitting = (['DMY', 'MDY'] as const).filter((order) => {
+    const read = dateReader(dates, order);
+    try {
+      return dates.map(read).every((day) => day >= (from ?? day) && day <= (to ?? day));
+    } catch (error) {
+      if (error instanceof Refusal) return false;
+      throw error;
+    }
+  });
+  return (from ?? to) && fitting.length === 1 ? fitting[0] : undefined;
 }
 
 export async function readSpendCsv(text: string, given: Given): Promise<Report> {
@@ -105,6 +126,7 @@ export async function readSpendCsv(text: string, given: Given): Promise<Report> 
     product: read('product', (cell) => productKey(readName(cell) ?? '')),
     model: read('model', readName),
   }));
+  if (lines.length === 0) refuse('The spend report has no rows. If nothing was billed, type a total of 0.');
   return { source: 'SPEND_CSV', lines: lines.concat({ ...days, amountNanos: 0n }) };
 }
 
@@ -181,5 +203,18 @@ function signedAmountReader(cells: string[], separator: string): (cell: string) 
       .concat(proof),
     separator,
   );
-  return (cell) => (isCredit(cell) ? -1n : 1n) * read(plain(cell));
+  return (cell) => {
+    if (/\de\+?\d+\)?$/i.test(cell))
+      throw new Refusal(
+        'BAD_USER_INPUT',
+        'has an exponent, so a spreadsheet may have rounded it. Format the column as a number, and save it again.',
+      );
+    try {
+      return (isCredit(cell) ? -1n : 1n) * read(plain(cell));
+    } catch (error) {
+      // The reader is the roster's, whose fees have no sign.
+      if (error instanceof Refusal) error.message = error.message.replace('from 0 to', 'from -1,000,000 to');
+      throw error;
+    }
+  };
 }

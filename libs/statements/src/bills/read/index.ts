@@ -11,6 +11,7 @@ export const isMemberList = (text: string): boolean =>
 
 /** Any of Anthropic's reports of cost, as a file. */
 export async function readReport(text: string, given: Given = {}): Promise<Report> {
+  if (text.trim() === '') refuse('The file is empty.');
   if (given.from && given.to && given.to < given.from)
     refuse(`The last day (${given.to}) is before the first (${given.from}).`);
   const report = await reportIn(text, given);
@@ -24,7 +25,7 @@ export async function readReport(text: string, given: Given = {}): Promise<Repor
   return report;
 }
 
-const isJson = (text: string): boolean => /^\s*(?:[{[]\s*["{[\]}]|$)/.test(text);
+const isJson = (text: string): boolean => /^\s*[{[]\s*["{[\]}]/.test(text);
 const isSpendReport = (text: string): boolean => hasHeading(text, SPEND_CSV.headings.total_net_spend_usd);
 
 async function reportIn(text: string, given: Given): Promise<Report> {
