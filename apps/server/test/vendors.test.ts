@@ -173,7 +173,8 @@ test.concurrent(
       message: expect.stringContaining('seat plan'),
     });
     expect(await fees()).toBe('0.00');
-    await loadRoster(org, list, '?seatPlan=team');
+    const { warnings } = await loadRoster(org, list.replace('Active', 'Pending'), '?seatPlan=team');
+    expect(warnings[0].message).toContain('a seat to 1 member whose status is not Active');
     expect(await fees()).toBe('150.00');
     // 125 × 15/30 + 100 × 15/30 + 25.
     await org.postFile(

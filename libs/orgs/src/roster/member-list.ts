@@ -1,4 +1,4 @@
-import { Refusal, type Warning } from '@tokentab/platform';
+import { countOf, Refusal, type Warning } from '@tokentab/platform';
 import { bare } from '../csv';
 import type { RosterRow } from './rows';
 
@@ -20,6 +20,17 @@ export const PLAN_NOT_GIVEN: Warning = {
   message:
     "This is claude.ai's list of members, which doesn't say what plan its seats are of, so no seat was taken from it. Load it again with the seat plan, Team or Enterprise.",
 };
+
+/** The list doesn't say whether a seat is paid for before its invitation is accepted. */
+export function ifSeatsArePending(rows: { seat_tier?: string; status?: string }[]): Warning[] {
+  const pending = rows.filter(
+    ({ seat_tier: tier, status = 'active' }) =>
+      tier !== undefined && !NO_SEAT.test(bare(tier)) && !HAS_LEFT.test(status) && bare(status) !== 'active',
+  );
+  if (pending.length === 0) return [];
+  const message = `The list gives a seat to ${countOf(pending.length, 'member')} whose status is not Active, such as Pending, and its fee is charged. If Anthropic doesn't bill such a seat, set it to Unassigned and load the list again.`;
+  return [{ code: 'SIDE_EFFECT', message }];
+}
 
 export function seatInList(
   cell: string,

@@ -1,7 +1,13 @@
 import { checkedName, type Day, mapInSlices, Refusal, type Warning } from '@tokentab/platform';
 import { ANTHROPIC, type Plan, PLANS, vendorNamed } from '@tokentab/pricing';
 import { amountReader, bare, type DateOrder, dateReader, readCell, readEmail, readTable } from '../csv';
-import { MEMBER_LIST_HEADINGS, PLAN_NOT_GIVEN, seatInList, type SeatTerms } from './member-list';
+import {
+  ifSeatsArePending,
+  MEMBER_LIST_HEADINGS,
+  PLAN_NOT_GIVEN,
+  seatInList,
+  type SeatTerms,
+} from './member-list';
 import { MAX_ROSTER_ROWS, refuseRoster, type RosterRow } from './rows';
 import { ALWAYS } from './timeline';
 
@@ -88,7 +94,8 @@ export async function readRoster(
   const lacksPlan =
     !table.columns.includes('plan') &&
     ignoredColumns.some((heading) => MEMBER_LIST_HEADINGS.seat_tier.includes(bare(heading)));
-  return { rows, ignoredColumns, warnings: lacksPlan ? [PLAN_NOT_GIVEN] : [] };
+  const warnings = lacksPlan ? [PLAN_NOT_GIVEN] : ifSeatsArePending(table.rows.map(({ cells }) => cells));
+  return { rows, ignoredColumns, warnings };
 }
 
 const readName = (cell: string): string => checkedName(cell, '');
