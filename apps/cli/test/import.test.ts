@@ -126,7 +126,9 @@ test('a dry run needs no server, counts a repeated line once, and shows the hidd
     '.claude/projects/p/1.jsonl': jsonLines(old, total(70, 'old')),
     '.claude/projects/p/2.jsonl': jsonLines(one, total(1.5, 'a')),
     '.claude/projects/p/3.jsonl': jsonLines({ ...one, sessionId: 'b' }, two, total(3.5, 'b')),
-    '.claude/projects/p/4.jsonl': jsonLines(unpriced),
+    '.claude/projects/p/4.jsonl': `{"type":"assis\n${jsonLines(unpriced, total(9, 'c'))}`,
+    '.claude/projects/p/5.jsonl': jsonLines({ ...total(5, 'd'), startTime: Date.now() }),
+    '.claude/projects/p/d/subagents/6.jsonl': '{"type":"assis',
   });
   const { code, stdout } = await laptop.run('import', '--dry-run');
   expect(code).toBe(0);
@@ -142,5 +144,6 @@ test('a dry run needs no server, counts a repeated line once, and shows the hidd
     ['Hidden calls', '$1.00'],
     ['Total, at least', '$4.00'],
   ]);
+  expect(stdout).toContain('The hidden cost of 1 session is unknown');
   expect(stdout).toContain('An import would also send 1 older request.');
 });

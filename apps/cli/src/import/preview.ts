@@ -79,7 +79,7 @@ function table(
       : []),
     ...(lacking > 0
       ? [
-          `The hidden cost of ${countOf(lacking, 'session')} is unknown: an older client, or one that is still running, has written no total.`,
+          `The hidden cost of ${countOf(lacking, 'session')} is unknown: an older client, or one that is still running, has written no total, or a line was skipped.`,
         ]
       : []),
   ];

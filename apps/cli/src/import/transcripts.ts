@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { sep } from 'node:path';
 import { PriceBook } from '@tokentab/pricing';
 import {
   readTranscript,
@@ -27,6 +28,10 @@ export class Transcripts {
   private readonly prices = new PriceBook();
   /** The session that had each request first. */
   private readonly sessions = new Map<string, string>();
+  /** They wait for the last file, since a subagent has one of its own. */
+  private readonly totals: SessionTotal[] = [];
+  /** Sessions with a line or a file that was skipped, whose cost would pass for hidden calls. */
+  private readonly incomplete = new Set<string>();
 
   private constructor(readonly files: FoundFile[]) {}
 
@@ -40,7 +45,7 @@ export class Transcripts {
     return new Transcripts(files.sort((a, b) => (a.changedAtMs ?? 0) - (b.changedAtMs ?? 0)));
   }
 
-  /** Each request once, and each session's total. */
+  /** Each request once, and then the total of each session that was read whole. */
   async *usage(progress: Progress): AsyncGenerator<Usage[]> {
     const whole = megabytes(this.files.reduce((sum, { size = 0 }) => sum + size, 0));
     const buffer = Buffer.alloc(CHUNK_BYTES);
@@ -54,10 +59,12 @@ export class Transcripts {
         ({ code, message }: NodeJS.ErrnoException) =>
           this.skip(`it can't be read (${code ?? message})`, 1, 'file', path),
       );
+      if (!transcript || transcript.lacksLines) this.noteIncomplete(path, transcript);
       if (!transcript) continue;
       for (const [cause, count] of transcript.skipped) this.skip(cause, count, 'line', path);
       yield this.newIn(transcript);
     }
+    yield this.totals.filter(({ sessionId }) => !this.incomplete.has(sessionId));
   }
 
   describeSkipped(): string[] {
@@ -79,7 +86,14 @@ export class Transcripts {
       if ((first ?? request.sessionId) !== total?.sessionId) inheritedNanos += request.listNanos ?? 0;
     }
     // What another session has counted must not show as this one's hidden cost.
-    return total ? [...fresh, { ...total, costNanos: Math.max(0, total.costNanos - inheritedNanos) }] : fresh;
+    if (total) this.totals.push({ ...total, costNanos: Math.max(0, total.costNanos - inheritedNanos) });
+    return fresh;
+  }
+
+  private noteIncomplete(path: string, transcript?: Transcript): void {
+    const last = transcript?.total ?? transcript?.requests.at(-1);
+    // Where no line tells, a subagent's file is in a folder that is named after its session.
+    for (const id of last ? [last.sessionId] : path.split(sep)) this.incomplete.add(id);
   }
 
   private priced(request: TranscribedRequest): PricedRequest {

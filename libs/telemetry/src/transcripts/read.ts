@@ -31,6 +31,8 @@ export interface SessionTotal {
 export interface Transcript {
   requests: TranscribedRequest[];
   total?: SessionTotal;
+  /** Whether a line was skipped whose cost the session's total may hold. */
+  lacksLines: boolean;
   /** How many lines were skipped, by cause. */
   skipped: Map<string, number>;
 }
@@ -85,6 +87,7 @@ export async function readTranscript(chunks: Chunks, nowMs: number): Promise<Tra
   const skipped = new Map<string, number>();
   const skip = (cause: string): void => void skipped.set(cause, (skipped.get(cause) ?? 0) + 1);
   let lastState: z.output<typeof costState> | undefined;
+  let skippedBeforeState = false;
   let unfinished: TranscribedRequest | undefined;
 
   await eachLine(chunks, MAX_LINE_MIB * 2 ** 20, (bytes) => {
@@ -92,7 +95,10 @@ export async function readTranscript(chunks: Chunks, nowMs: number): Promise<Tra
     if (typeof line === 'string') return skip(line);
     if (!line) return;
     unfinished = undefined;
-    if ('totalCostUSD' in line) return void (lastState = line);
+    if ('totalCostUSD' in line) {
+      skippedBeforeState = skipped.size > 0;
+      return void (lastState = line);
+    }
     const request = requestOf(line);
     if (!request) return skip('it has no id for its request');
     // A request has a line for each block of its reply. In older clients, only the last has all of its output.
@@ -110,7 +116,7 @@ export async function readTranscript(chunks: Chunks, nowMs: number): Promise<Tra
     lastState && atMs > 0
       ? { sessionId: lastState.sessionId, atMs, costNanos: Math.round(lastState.totalCostUSD * 1e9) }
       : undefined;
-  return { requests: all, total, skipped };
+  return { requests: all, total, skipped, lacksLines: lastState ? skippedBeforeState : skipped.size > 0 };
 }
 
 /** Undefined for a line of another kind, and the cause for one that can't be read. */
