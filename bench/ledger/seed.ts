@@ -13,6 +13,7 @@ import {
 import type { OrgClient } from '@tokentab/testing';
 import type { Stage } from '../stage';
 import { sendHabits, SOURCE_MIX } from './habits';
+import { seedOutcomes } from './seed-outcomes';
 
 export const TIME_ZONE = 'Europe/Berlin';
 export const LAST_DAY = '2026-12-09';
@@ -64,6 +65,7 @@ export async function seedLedger(
     await Promise.all([eachDay((...args) => seedRequests(...args, members)), eachDay(seedKeys)]);
   });
   await stage.query('DROP TABLE habits');
+  await seedOutcomes(stage, Number(org.id));
   await stage.query('VACUUM ANALYZE');
   await stage.query('CHECKPOINT');
   return { stage, org, pid, range: { from: days[0] as Day, to: LAST_DAY } };

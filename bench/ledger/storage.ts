@@ -22,8 +22,10 @@ export async function measureStorage({ stage }: Ledger): Promise<void> {
     }
     return sum;
   };
-  verdict('storage, with duplicate keys and indexes', await perRequest(LEDGER), 'bytes a request', {
-    atMost: 350,
-  });
-  figure('the rollups, beside it', await perRequest(ROLLUP_TABLES), 'bytes a request');
+  const ledger = await perRequest(LEDGER);
+  verdict('storage, with duplicate keys and indexes', ledger, 'bytes a request', { atMost: 350 });
+  const rollups = await perRequest(ROLLUP_TABLES);
+  figure('the rollups, beside it', rollups, 'bytes a request');
+  const outcomes = await perRequest(['outcomes', 'outcome_origins']);
+  verdict('what outcomes add to both', (100 * outcomes) / (ledger + rollups), '%', { atMost: 10 });
 }

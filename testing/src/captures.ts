@@ -26,6 +26,7 @@ export interface Capture {
     total: Totals;
     bySource: Record<string, Totals>;
     metricCost: number | null;
+    outcomes?: Record<string, number>;
     transcripts?: { total: Totals; hiddenCost: number };
   };
 }

@@ -69,22 +69,51 @@ export interface CostPoint {
   attributes?: Attributes;
 }
 
-export function costMetric(points: CostPoint[], temporality: 'delta' | 'cumulative' = 'delta'): object {
+/** A point of any of Claude Code's sums, by dev-01. */
+export interface Point extends Omit<CostPoint, 'dollars'> {
+  metric: string;
+  value: number;
+}
+
+export function metrics(points: Point[], temporality: 'delta' | 'cumulative' = 'delta'): object {
   const defaults = {
     'user.id': 'installation-1',
     'user.email': 'dev-01@example.com',
     'session.id': 'session-1',
-    query_source: 'main',
   };
-  const dataPoints = points.map(({ dollars, start = `${DAY}T11:00:00Z`, at = NOON, attributes }) => ({
-    startTimeUnixNano: nanos(start),
-    timeUnixNano: nanos(at),
-    asDouble: dollars,
-    attributes: keyValues({ ...defaults, ...attributes }),
-  }));
-  const sum = { dataPoints, aggregationTemporality: temporality === 'delta' ? 1 : 2, isMonotonic: true };
-  return { resourceMetrics: [{ scopeMetrics: [{ metrics: [{ name: 'claude_code.cost.usage', sum }] }] }] };
+  const sumOf = (name: string): object => ({
+    aggregationTemporality: temporality === 'delta' ? 1 : 2,
+    isMonotonic: true,
+    dataPoints: points
+      .filter(({ metric }) => metric === name)
+      .map(({ value, start = `${DAY}T11:00:00Z`, at = NOON, attributes }) => ({
+        startTimeUnixNano: nanos(start),
+        timeUnixNano: nanos(at),
+        asDouble: value,
+        attributes: keyValues({ ...defaults, ...attributes }),
+      })),
+  });
+  const names = [...new Set(points.map(({ metric }) => metric))];
+  const sums = names.map((name) => ({ name: `claude_code.${name}`, sum: sumOf(name) }));
+  return { resourceMetrics: [{ scopeMetrics: [{ metrics: sums }] }] };
 }
+
+export function costMetric(points: CostPoint[], temporality?: 'delta' | 'cumulative'): object {
+  const asPoint = ({ dollars, attributes, ...times }: CostPoint): Point => ({
+    ...times,
+    metric: 'cost.usage',
+    value: dollars,
+    attributes: { query_source: 'main', ...attributes },
+  });
+  return metrics(points.map(asPoint), temporality);
+}
+
+export const commits = (value: number, attributes?: Attributes, at?: string | number): Point => ({
+  metric: 'commit.count',
+  value,
+  attributes,
+  at,
+});
 
 export function spans(attributes: Attributes): object {
   const span = {

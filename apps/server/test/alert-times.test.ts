@@ -1,4 +1,4 @@
-import { dev, logs, spending } from '@tokentab/testing';
+import { commits, dev, logs, metrics, spending } from '@tokentab/testing';
 import { expect, test } from 'vitest';
 import { CASH, NARRATION, SEAT, useRacingAlerts } from './alerting';
 
@@ -63,6 +63,7 @@ test('the digest comes on its day and hour, once, though that falls while the se
       spending(30, CASH, '2026-12-20T23:00:00Z'),
       spending(10, { ...dev(2), ...SEAT, ...NARRATION }, '2026-12-24T12:00:00Z'),
     ]),
+    metrics([commits(4, {}, '2026-12-22T12:00:00Z')]),
   );
   at('2026-12-28T07:59:00Z');
   expect(await texts()).toEqual([]);
@@ -74,6 +75,9 @@ test('the digest comes on its day and hour, once, though that falls while the se
     'Your coding agents, 2026-12-21 to 2026-12-27',
     'Example: $40.00 in total cost',
     'Example: budget “Agents”, 2026-12-01 to 2026-12-31: $37.00 of $100.00 in token-billed cost',
+    'What we paid: $30.00 in cash',
+    'What we got: 4 commits and 0 pull requests by the agent, merged or not, at $7.50 a commit (without $10.00 that has no metrics)',
+    "What to change: Switch narration off: $10.00 of quota (measured). Narrate from short notes: $10.00 of quota (estimated). They may overlap, and then don't add up",
     'Billing: $30.00 token-billed, $10.00 subscription value',
     'Narration: 25% of cost ($10.00)',
     'Time zone: Europe/Berlin',

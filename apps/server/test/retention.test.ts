@@ -1,7 +1,7 @@
 import { purgeOldRequests } from '@tokentab/ledger';
 import { KeyRing } from '@tokentab/orgs';
 import { Database } from '@tokentab/platform';
-import { logs, spending } from '@tokentab/testing';
+import { commits, dev, logs, metrics, spending } from '@tokentab/testing';
 import { useOwnService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 
@@ -89,5 +89,26 @@ test('a retention under 100 days is refused', async () => {
   expect(errors[0]).toMatchObject({
     message: 'The retention must be from 100 to 36,500 days.',
     extensions: { field: 'retentionDays' },
+  });
+});
+
+test("a sealed day's outcomes stay on it, and those that were voided stay gone", async () => {
+  const org = await service.org({ timeZone: 'Europe/Berlin' });
+  const [day, night] = ['2026-09-10', '2026-09-09T22:30:00Z'];
+  await org.send(
+    logs([spending(6, {}, night), spending(1, { ...dev(2), model: 'claude-opus-5' }, night)]),
+    metrics([commits(2, {}, night), commits(5, dev(2), night)]),
+  );
+  await org.settled();
+  await org.data(
+    `mutation { voidRequests(filter: { from: "${day}", to: "${day}", models: ["claude-opus-5"] }, reason: "A test") { id } }`,
+  );
+  await org.mutate('updatePrivacy', { retentionDays: 100 });
+  await expect.poll(() => count('requests', org)).toBe(0);
+  await aMinutePasses();
+  await expect.poll(() => count('excluded_requests', org)).toBe(0);
+  await org.mutate('updateOrg', { timeZone: 'UTC' });
+  expect(await org.spend('outcomes { commits costPerCommit }', { from: day, to: day })).toEqual({
+    outcomes: { commits: '2', costPerCommit: '3.00' },
   });
 });

@@ -5,6 +5,7 @@ import {
   countOf,
   dateFromDay,
   type Day,
+  dayFromDate,
   type DayRange,
   jsonRows,
   periodStartsIn,
@@ -105,6 +106,9 @@ export async function storeReport(
       'The report is not split by product, so all of it counts, chat too.',
     twinName &&
       `"${twinName}" has the same amount for these days. If it is the same bill, remove one, or it is booked twice.`,
+    source === 'COST_REPORT' &&
+      range.to >= dayFromDate(now) &&
+      `${range.to} is not over in UTC. Load the report again once it is, or the rest of that day's use is not booked.`,
     unready.length > 0 &&
       `Anthropic's figures were not ready for ${countOf(unready.length, 'day')} from ${unready[0]} on, which were not loaded.`,
   ];
