@@ -27,9 +27,9 @@ beforeAll(async () => {
     logs([
       ...['2026-10-05', '2026-11-02', '2026-11-03'].map((day) => spent(1, day, 1, on('2.1.99'))),
       spent(1, '2026-11-30', 1, on('2.1.358')),
-      // One has lapsed, and one went long before.
+      // One has lapsed, and one came only afterwards.
       ...['2026-10-05', '2026-11-09'].map((day) => spent(2, day, 1, on('2.1.99'))),
-      spent(3, '2026-03-02', 1),
+      spent(3, '2026-12-02', 1),
       spent(4, '2026-11-17', 1, on('2.1.358')),
       // This seat's holder uses only another vendor.
       ...codexRequests(5, '2026-11-10', 1),
@@ -100,5 +100,17 @@ test('each reader sees their own part, and aggregate-only mode no name or small 
     teams: [{ other: true, counts: { seats: 5 } }],
     clientVersions: [{ version: null, people: 4 }],
   });
+  // Two more make a team that shows, but only two of them hold a seat.
+  await org.send(logs([6, 9].map((number) => spent(number, '2026-11-03', 1, { 'team.id': 'Web' }))));
+  const { total, teams } = await adoption(
+    org,
+    'total { seatsInUse neverUsedFees } teams { label counts { seats seatsInUse } }',
+  );
+  expect(total).toEqual({ seatsInUse: 3, neverUsedFees: null });
+  expect(teams).toEqual([
+    { label: 'Core', counts: { seats: 3, seatsInUse: null } },
+    { label: 'Web', counts: { seats: 2, seatsInUse: null } },
+  ]);
+  await org.mutate('updatePrivacy', { minGroupSize: 4 });
   await expect(adoption(lead, 'total { seats }')).rejects.toThrow('GROUP_TOO_SMALL');
 });

@@ -145,6 +145,37 @@ test.concurrent(
   },
 );
 
+test.concurrent('a new seat, a move and fast mode beside a seat lock nobody out', async () => {
+  const { org, budget } = await watched({ defaultBillingMode: 'TOKEN' });
+  const before = (number, attributes) =>
+    spending(6, { ...dev(number), ...attributes }, '2026-12-20T12:00:00Z');
+  const inTeam = { 'team.id': 'Web' };
+  await org.send(
+    logs([
+      before(1, inTeam),
+      before(2, inTeam),
+      before(3, inTeam),
+      before(4, { ...inTeam, ...SEAT, speed: 'fast' }),
+    ]),
+  );
+  await budget({ ...STOP, scope: 'EACH_TEAM' });
+  await isStopped(org.ingest, { number: 2 });
+  await loadRoster(
+    org,
+    `email,team,plan,start\n${emailOf(2)},,Max 20x,2026-12-24\n${emailOf(3)},Data,,2026-12-24`,
+  );
+  await goesOn(org.ingest, { number: 2 });
+  const stopped = async (who) => (await ask(org.ingest, who)) !== undefined;
+  const asked = [
+    { number: 1 },
+    { session: 'session-2' },
+    { number: 3 },
+    { number: 4 },
+    { session: 'session-4' },
+  ];
+  expect(await Promise.all(asked.map(stopped))).toEqual([true, false, false, false, true]);
+});
+
 test.concurrent('a warning comes once, at a prompt, and a budget that only alerts says nothing', async () => {
   const { org, budget, update } = await watched({ defaultBillingMode: 'TOKEN' });
   const id = await budget({ ...STOP, onLimit: undefined });

@@ -78,17 +78,24 @@ test.concurrent(
     expect(await list(org, { choice: choice('Claude Sonnet 5.6') })).toEqual([
       ['CHEAPER_MODEL', '1.23', '0.00'],
     ]);
+    // Where Opus is the cheaper now, it stays. The rest is a quarter of $0.44.
+    await org.mutate('setDiscount', { model: 'claude-opus-*', percent: 90, vendor: 'Anthropic' });
+    expect(await list(org, { choice: choice('claude-sonnet-5-6') })).toEqual([
+      ['CHEAPER_MODEL', '0.33', '0.00'],
+    ]);
     expect(await list(org, { choice: choice('gpt-6.1-terra') })).toEqual([]);
-    await expect(list(org, { choice: choice('sonet') })).rejects.toThrow('has no price');
+    await expect(list(org, { choice: choice('claude-sonet-5-6') })).rejects.toThrow(
+      'Did you mean claude-sonnet-5-6?',
+    );
   },
 );
 
 test.concurrent("seats are ranked by the advice's saving over as many days", async () => {
   const org = await service.org();
   await loadRoster(org, `email,plan,fee\n${emailOf(1)},Team Premium,125\n${emailOf(2)},API,`);
-  // In eight weeks $33.60 and $672, which is $18.25 and $365 a month.
+  // In 73 days $43.80 and $876, which is $18.25 and $365 a month.
   await org.send(
-    logs(['2026-10-30', '2026-12-24'].flatMap((day) => [spent(1, day, 16.8), spent(2, day, 336)])),
+    logs(['2026-10-13', '2026-12-24'].flatMap((day) => [spent(1, day, 21.9), spent(2, day, 438)])),
   );
   // A fifth of a year: 2.4 times ($365 − $125) and ($125 − $18.25).
   const filter = { from: '2026-10-13', to: '2026-12-24' };
@@ -96,6 +103,9 @@ test.concurrent("seats are ranked by the advice's saving over as many days", asy
     ['MORE_SEATS', '576.00', '0.00', []],
     ['FEWER_SEATS', '256.20', '0.00', []],
   ]);
+  expect(await list(org, { filter: { from: '2026-01-01', to: '2026-12-24' } })).toEqual(
+    await list(org, { filter }),
+  );
   expect(await list(org, { filter: { ...filter, billingModes: ['TOKEN'] } })).toEqual([]);
 });
 

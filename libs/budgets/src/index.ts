@@ -22,3 +22,4 @@ export { openWindows, reportQuota, type WindowKind } from './quota';
 export { createRule, deleteRule, listRules, type Rule, type RuleChange, updateRule } from './rules/rules';
 export type { RuleKind } from './rules/settings';
 export { personIn, type Subject } from './subjects';
+export { reviewVerdicts } from './guard/due';

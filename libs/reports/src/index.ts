@@ -4,7 +4,7 @@ export { cacheEfficiency } from './cache';
 export type { Part } from './cell';
 export { crossBreakdown } from './cross-breakdown';
 export { type Named, SMALL_GROUPS } from './namer';
-export { checkRange, inCategory, narrowingsOf, type SpendFilter } from './filter';
+export { ALL_TIME, checkRange, inCategory, narrowingsOf, type SpendFilter } from './filter';
 export { type Freshness, freshnessOf } from './freshness';
 export { membersInView } from './members';
 export { sumColumns } from './sums';

@@ -3,6 +3,8 @@ import type { Standing } from '@tokentab/statements';
 import { describedEnum, Has, MayHave } from '../graphql/fields';
 import { LocalDay, Usd } from '../graphql/scalars';
 
+const WITHHELD = 'Null where aggregate-only mode withholds it.';
+
 export const StandingEnum = describedEnum<Standing>('AdoptionStanding', 'Where a person stands in a range.', {
   NEW: 'Their first request ever is in it.',
   LAPSED: 'They made a request in it or in the 28 days before, but none in the 21 days to its end.',
@@ -14,19 +16,21 @@ export class ActivityType {
   @Has(() => Int, 'People with a request. Workloads and anonymous installations are not people.')
   activePeople!: number;
   @Has(() => Int, 'Seats with any vendor, on the last of the days.') seats!: number;
-  @Has(() => Int, "Those whose holder made a request that is the seat's vendor's.") seatsInUse!: number;
+  @MayHave(() => Int, `Those whose holder made a request that is the seat's vendor's. ${WITHHELD}`)
+  seatsInUse!: number | null;
 }
 
 @ObjectType('AdoptionCounts', { description: 'Adoption over a whole range. AdoptionStanding has the terms.' })
 export class AdoptionCountsType extends ActivityType {
   @Has(() => Int, 'People who are new.') newPeople!: number;
   @Has(() => Int, 'People who have lapsed.') lapsedPeople!: number;
-  @Has(
+  @MayHave(
     () => Int,
-    'Seats that telemetry never saw used. They may serve for chat, or a client that sends nothing.',
+    `Seats that telemetry never saw used. They may serve for chat, or a client that sends nothing. ${WITHHELD}`,
   )
-  neverUsedSeats!: number;
-  @Has(() => Usd, 'What those cost a month, as far as their fees are known.') neverUsedFees!: bigint;
+  neverUsedSeats!: number | null;
+  @MayHave(() => Usd, `What those cost a month, as far as their fees are known. ${WITHHELD}`) neverUsedFees!:
+    bigint | null;
 }
 
 @ObjectType('AdoptionPoint', { description: 'One interval of a trend of adoption.' })

@@ -171,7 +171,9 @@ export const SENTENCES: Record<string, (details: Details, name: Namer) => string
   stopWork: ({ input }, name) =>
     `Stopped ${input.memberId ? name('member', input.memberId) : `session ${input.sessionId}`}`,
   releaseWork: ({ input }, name) =>
-    `Released ${input.memberId ? name('member', input.memberId) : input.id ? `stop no. ${input.id}` : `session ${input.sessionId}`}`,
+    input.id
+      ? `Lifted stop no. ${input.id}`
+      : `Lifted any stop on ${input.memberId ? name('member', input.memberId) : `session ${input.sessionId}`}`,
   closeMonth: ({ month, despiteFailedBatches }) =>
     `Closed the month ${month}${despiteFailedBatches ? ', despite any failed batches' : ''}`,
 

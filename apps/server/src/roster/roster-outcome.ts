@@ -1,3 +1,4 @@
+import { reviewVerdicts } from '@tokentab/budgets';
 import { changeRoster, type RosterOptions } from '@tokentab/ledger';
 import type { RosterRow } from '@tokentab/orgs';
 import { type DayRange, mapInSlices, type Tenant, type Warning } from '@tokentab/platform';
@@ -25,6 +26,7 @@ export async function outcomeOfRows(
   );
   for (const row of rows) row.vendor &&= vendors.spell(row.vendor);
   const { people, newMembers, changes, seatChanges, warnings } = await changeRoster(tenant, rows, options);
+  if (!options.dryRun && changes.length > 0) await reviewVerdicts(tenant);
   const seatFees = await previewSeatFees(tenant, seatChanges, now);
   return {
     dryRun: options.dryRun,

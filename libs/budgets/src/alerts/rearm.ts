@@ -1,6 +1,7 @@
 import { orgOf, readerOfEveryone } from '@tokentab/orgs';
 import { dayAt, lockFor, type Rows, type Tenant } from '@tokentab/platform';
 import { deleteStops } from '../guard/stops';
+import { reviewVerdicts } from '../guard/due';
 import { KINDS } from '../kinds';
 import { idInKey, subjectKey } from '../subjects';
 import { CHECK_AFRESH } from './check-scope';
@@ -20,9 +21,10 @@ export async function rearmAlerts(tenant: Tenant, now: Date): Promise<void> {
 }
 
 /** Call it where the periods themselves have moved. */
-export async function checkAllAfresh({ orgId, tx }: Tenant): Promise<void> {
+export async function checkAllAfresh(tenant: Tenant): Promise<void> {
+  const { orgId, tx } = tenant;
   await tx.alertRule.updateMany({ where: { orgId, budgetId: { not: null } }, data: CHECK_AFRESH });
-  await tx.guard.updateMany({ where: { orgId }, data: CHECK_AFRESH });
+  await reviewVerdicts(tenant);
 }
 
 async function forgetUntrue(tenant: Tenant, rule: Rows.AlertRule, now: Date): Promise<void> {

@@ -7,6 +7,7 @@ import {
   type SpendFilter,
   sumColumns,
 } from '@tokentab/reports';
+import type { Doubts } from './doubts';
 import type { Verdict } from './verdicts';
 
 /** Whom a verdict binds. */
@@ -24,12 +25,13 @@ interface Lately {
 
 /**
  * The sessions and members whose latest requests are among the `counted` ones. Where only some are, `isCounted` decides
- * by the very last request. Without it, some are enough.
+ * by the very last request. Without it, some are enough. `doubt` is asked about those that would be bound.
  */
 export async function boundBy(
   reader: Reader,
   counted: SpendFilter,
   isCounted?: (request: LatestRequest) => boolean,
+  doubt?: (memberIds: number[]) => Promise<Doubts>,
 ): Promise<Bound> {
   const memberIds =
     counted.memberIds ?? ((await sumColumns(reader, counted, ['MEMBER'], [])).keys[0] as number[]);
@@ -61,7 +63,9 @@ export async function boundBy(
       ]
     : [];
   const latest = await latestOf(reader, unsure, counted.to);
+  const doubts = await doubt?.([...byMember.keys()]);
   const binds = (session: Lately): boolean => {
+    if (doubts?.hasMoved(session.memberId, session.day)) return false;
     const request = latest.get(keyOf(session));
     return session.counted === 'SOME' && isCounted
       ? request !== undefined && isCounted(request)
@@ -76,6 +80,7 @@ export async function boundBy(
     .sort((a, b) => a.sessionId - b.sessionId);
   return {
     memberIds: [...byMember]
+      .filter(([memberId]) => !doubts?.wasFast(memberId, lastDayOf.get(memberId) as Day))
       .flatMap(([memberId, own]) => ((isCounted ? binds(newest(own)) : own.some(binds)) ? memberId : []))
       .sort((a, b) => a - b),
     sessions: named.filter(binds).map(({ sessionId, memberId }) => [sessionId, memberId]),

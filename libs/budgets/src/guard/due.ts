@@ -10,3 +10,8 @@ export function needsJudging(now: Date): Sql {
 export async function judgeAfresh({ orgId, tx }: Tenant): Promise<void> {
   await tx.guard.upsert({ where: { orgId }, create: { orgId }, update: CHECK_AFRESH });
 }
+
+/** Call it with a change that moves no request, but may free someone. It does nothing where nothing warns or stops. */
+export async function reviewVerdicts({ orgId, tx }: Tenant): Promise<void> {
+  await tx.guard.updateMany({ where: { orgId }, data: CHECK_AFRESH });
+}

@@ -154,7 +154,7 @@ export class Guard {
       await this.poll().catch((error: unknown) => this.log.debug({ error }, 'Verdicts could not be renewed'));
       this.timer = this.isClosed || this.orgs.size === 0 ? undefined : this.pollLater();
     };
-    return setTimeout(poll, this.setup.waits.verdictPollMs).unref();
+    return setTimeout(() => void poll(), this.setup.waits.verdictPollMs).unref();
   }
 
   private async poll(): Promise<void> {

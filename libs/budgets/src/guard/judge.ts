@@ -23,6 +23,7 @@ import { MEASURES } from '../budgets/measures';
 import { filterOf, type Standing, standingsIn, thresholdReached } from '../budgets/standings';
 import { SUBJECT_AXES, SUBJECT_KINDS } from '../scope';
 import { type Bound, boundBy } from './bound';
+import { type Doubts, doubtsAbout } from './doubts';
 import { needsJudging } from './due';
 import { storedVerdicts, type Verdict } from './verdicts';
 
@@ -155,7 +156,9 @@ async function ofBudget({ reader, org, now, today }: Look, budget: Budget): Prom
   for (const [level, standings] of groupedBy(await standingsIn(reader, budget, days, now), levelOf)) {
     if (level === undefined) continue;
     const counted = countedBy(budget, standings, days);
-    const bound = await (level === 'STOP' ? stoppedBy(reader, counted) : warnedOf(reader, counted, today));
+    const bound = await (level === 'STOP'
+      ? stoppedBy(reader, counted, today)
+      : warnedOf(reader, counted, today));
     found.push({
       ...bound,
       action: level === 'STOP' ? 'STOP' : 'WARN',
@@ -169,12 +172,13 @@ async function ofBudget({ reader, org, now, today }: Look, budget: Budget): Prom
   return found.sort((a, b) => a.mark.localeCompare(b.mark));
 }
 
-async function stoppedBy(reader: Reader, counted: SpendFilter): Promise<Bound> {
+async function stoppedBy(reader: Reader, counted: SpendFilter, today: Day): Promise<Bound> {
   // Only it has the hooks, and how someone pays for another agent says nothing of their next session.
   const hooked = { ...counted, codingAgents: [CLAUDE_CODE] };
+  const doubt = (memberIds: number[]): Promise<Doubts> => doubtsAbout(reader, hooked, memberIds, today);
   // Nothing says that a new session will have narration.
-  if (counted.categories) return { ...(await boundBy(reader, hooked)), memberIds: [] };
-  return boundBy(reader, hooked, (request) => takes(counted, request));
+  if (counted.categories) return { ...(await boundBy(reader, hooked, undefined, doubt)), memberIds: [] };
+  return boundBy(reader, hooked, (request) => takes(counted, request), doubt);
 }
 
 /** Someone who comes back after longer is warned after their first request. */

@@ -10,7 +10,7 @@ export function wordVerdict(
     const why =
       cause === 'ADMIN'
         ? 'An admin has stopped this work.'
-        : 'This session was stopped, since it cost far more than is usual.';
+        : 'This session was stopped, since it cost too much within an hour.';
     return `Tokentab: ${why} An admin can release it: ${publicUrl}/budgets`;
   }
   const which = namesBudget ? `The budget "${budget.name}"` : 'A budget';

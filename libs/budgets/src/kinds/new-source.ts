@@ -12,7 +12,7 @@ import {
   sumOf,
 } from '@tokentab/platform';
 import { divideRounded } from '@tokentab/pricing';
-import { fewestOf, sumColumns } from '@tokentab/reports';
+import { ALL_TIME, fewestOf, sumColumns } from '@tokentab/reports';
 import { compareVersions } from '@tokentab/telemetry';
 import { type Check, movedIn } from '../alerts/check-scope';
 import { raise } from '../alerts/raise';
@@ -58,7 +58,7 @@ export async function checkNewSources(check: Check<'minimumSpend'>): Promise<und
     ),
   );
   if (open.length === 0) return;
-  const known = await unknownCosts(reader, { from: '2000-01-01', to: addDays(days.from, -1) });
+  const known = await unknownCosts(reader, { from: ALL_TIME.from, to: addDays(days.from, -1) });
   const fresh = open.filter(({ subject }) => !known.has(subject.id));
   if (fresh.length === 0) return;
 
@@ -145,7 +145,7 @@ function lineOf(
     firstDay,
     cost: costOf(own),
     monthlyCost:
-      costOf(beside) > 0n
+      costOf(beside) > 0n && costOf(beside) >= costOf(own)
         ? divideRounded(costOf(own) * costOf(fleet) * BigInt(MONTH_DAYS), costOf(beside) * fleetDays)
         : null,
   };

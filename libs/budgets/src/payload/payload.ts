@@ -171,7 +171,7 @@ const newSource = common.extend({
       clientVersion: z.string().nullable(),
       firstDay: z.string(),
       cost: usd,
-      /** If every client sent it. Null where those that do have spent nothing else. */
+      /** If every client sent it. Null where those that do have spent less on all else, which is too little to go by. */
       monthlyCost: usd.nullable(),
     }),
   ),

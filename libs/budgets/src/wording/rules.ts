@@ -174,7 +174,7 @@ export function wordNewSource({ lines, timeZone }: PayloadOf<'NEW_SOURCE'>): Not
       const came = `came with ${codingAgent} ${clientVersion ?? 'of an unknown version'}`;
       const outlook =
         monthlyCost === null
-          ? 'Its clients have spent nothing else to judge a month by'
+          ? 'Its clients have spent too little else to judge a month by'
           : `With the whole fleet upgraded, that is about ${displayUsd(monthlyCost)} a month at token prices`;
       return {
         subject,

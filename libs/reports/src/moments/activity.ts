@@ -45,6 +45,19 @@ export async function lastDaysOf(
   );
 }
 
+/** The last day on which each member used fast mode where a seat would have covered the standard speed. */
+export async function fastBesideSeat(
+  reader: Reader,
+  filter: SpendFilter,
+): Promise<{ memberId: number; day: Day }[]> {
+  return jsonRows(
+    reader.tx,
+    sql`
+      SELECT r.member_id AS "memberId", max(r.day) AS day ${await spendSource(reader, filter, ['MEMBER'], ['fast_saving_nanos'])}
+        AND r.fast_saving_nanos > 0 AND r.fast_saving_nanos = r.cost_nanos GROUP BY 1`,
+  );
+}
+
 export interface LatestRequest {
   sessionId: number;
   memberId: number;

@@ -1,2 +1,9 @@
-export { lastDaysOf, lastRequestAt, type LatestRequest, latestRequests, usualHours } from './activity';
+export {
+  fastBesideSeat,
+  lastDaysOf,
+  lastRequestAt,
+  type LatestRequest,
+  latestRequests,
+  usualHours,
+} from './activity';
 export { spendByBillingRule, spendSince, spendSinceEach, workSince } from './spend-since';

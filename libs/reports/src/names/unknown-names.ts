@@ -13,6 +13,7 @@ import {
 import { countOf, type DayRange, type Warning } from '@tokentab/platform';
 import { modelMatcher } from '@tokentab/pricing';
 import { knownNames, knowsEveryName, nearNames } from './known-names';
+import { knownVendors } from './vendors';
 
 /** A filter's lists as they were typed. Its days, if it has any, bound what a narrow reader's names are held against. */
 export type TypedNames = Partial<DayRange> & {
@@ -67,7 +68,10 @@ function nameCheck({ name: dimension, noun: [usualNoun], isTag }: Definition<'te
     if (isTag && !tag)
       return () => () => `No attribute is ${dimension}, so nothing matches. An admin names one with addTag.`;
     const noun = tag ? `value of ${tag.attribute}` : usualNoun;
-    const names = await knownNames(reader, dimension, range);
+    // A vendor may have only seats or charges, which cash counts.
+    const billing =
+      dimension === 'VENDOR' && knowsEveryName(reader, dimension) ? await knownVendors(reader) : [];
+    const names = [...new Set([...(await knownNames(reader, dimension, range)), ...billing])];
     const exact = new Set(names);
     const where = knowsEveryName(reader, dimension)
       ? 'that Tokentab knows'

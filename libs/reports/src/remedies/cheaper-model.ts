@@ -12,9 +12,17 @@ import {
   sql,
   sumOf,
 } from '@tokentab/platform';
-import { ANTHROPIC, costNanosAt, longPromptLimits, type PriceBook, type Usage } from '@tokentab/pricing';
+import {
+  ANTHROPIC,
+  costNanosAt,
+  longPromptLimits,
+  PRICE_LIST,
+  type PriceBook,
+  type Usage,
+} from '@tokentab/pricing';
 import { CONTEXT_TOKENS, requestSource } from '../drill-down/request-source';
 import type { SpendFilter } from '../filter';
+import { nearNames } from '../names/known-names';
 import { admit, type Admitted, areFew } from '../privacy';
 import { spendSource } from '../sums';
 import { type Avoidable, type Premium, premiumOf } from './premiums';
@@ -68,20 +76,30 @@ export async function cheaperModel(
   const limits = longPromptLimits(modelId);
   const names = await labelNames(reader, 'MODEL');
 
-  const rows = await mapInSlices(await groupsOf(reader, filter, limits), (alike): Avoidable | [] => {
-    const { day, vendor, spelling, serviceTier, billingMode, memberIds, promptTokens, tokens } = alike;
-    const name = names.get(alike.modelId) as string;
-    if (name === modelId || familyOf(name) !== familyOf(modelId)) return [];
-    const usage = { ...usageOn(day, spelling, promptTokens), serviceTier: serviceTier ?? undefined };
-    const rates = pricesAt(vendor).ratesOn(model, usage);
-    return rates
-      ? { model: name, billingMode, memberIds, nanos: BigInt(alike.costNanos) - costNanosAt(rates, tokens) }
-      : [];
-  });
-  // A model is moved or left as a whole. One that few people use is left, or two answers would tell what it cost.
-  const moved = [...groupedBy(rows.flat(), (row) => row.model).values()].filter(
-    (own) => sumOf(own, ({ nanos }) => nanos) > 0n && !areFew(reader.minimum, own),
+  const rows = await mapInSlices(
+    await groupsOf(reader, filter, limits),
+    (alike): (Avoidable & { vendor: string }) | [] => {
+      const { day, vendor, spelling, serviceTier, billingMode, memberIds, promptTokens, tokens } = alike;
+      const name = names.get(alike.modelId) as string;
+      if (name === modelId || familyOf(name) !== familyOf(modelId)) return [];
+      const usage = { ...usageOn(day, spelling, promptTokens), serviceTier: serviceTier ?? undefined };
+      const rates = pricesAt(vendor).ratesOn(model, usage);
+      return rates
+        ? {
+            model: name,
+            vendor,
+            billingMode,
+            memberIds,
+            nanos: BigInt(alike.costNanos) - costNanosAt(rates, tokens),
+          }
+        : [];
+    },
   );
+  // Each vendor's model is moved or left as a whole, for cash and for quota apart. One that few people use is left,
+  // or two answers would tell what it cost.
+  const moved = [
+    ...groupedBy(rows.flat(), (row) => `${row.model} ${row.vendor} ${row.billingMode}`).values(),
+  ].filter((own) => sumOf(own, ({ nanos }) => nanos) > 0n && !areFew(reader.minimum, own));
   const open = limits.length > 0 ? firstOpenDay(org) : undefined;
   return { ...premiumOf(reader.minimum, moved.flat()), since: open && open > filter.from ? open : undefined };
 }
@@ -89,7 +107,13 @@ export async function cheaperModel(
 function pricedId(prices: PriceBook, usage: Usage): string {
   const { modelId, rates } = prices.price(usage);
   if (rates) return modelId;
-  const message = `"${usage.model}" has no price, so nothing can be priced on it. Check its name, or give it rates.`;
+  const [near] = nearNames(
+    usage.model,
+    PRICE_LIST.flatMap(({ models }) => models),
+    1,
+  );
+  const advice = near ? `Did you mean ${near}?` : 'Check its name, or give it rates.';
+  const message = `"${usage.model}" has no price, so nothing can be priced on it. ${advice}`;
   throw new Refusal('BAD_USER_INPUT', message, 'model');
 }
 

@@ -22,17 +22,20 @@ import {
 import {
   areFew,
   groupTooSmall,
+  isTooFew,
   latestVersions,
   narrowingsOf,
   type Named,
   portionsOf,
   SMALL_GROUPS,
   type SpendFilter,
+  withheldOf,
 } from '@tokentab/reports';
 import { compareVersions } from '@tokentab/telemetry';
 import { foldSmall } from '../groups';
 import { takeTurn } from '../turn';
-import { type Activity, activityOf, type Counts, countsOf } from './counts';
+import { activityOf, countsOf } from './counts';
+import { fewHoldSeats, fewNeverUsed, type ShownActivity, shownCounts, type ShownCounts } from './disclose';
 import { peopleIn, type Person } from './people';
 
 export type Standing = 'NEW' | 'LAPSED' | 'NEVER_USED';
@@ -50,38 +53,58 @@ export class Adoption {
   constructor(
     readonly range: DayRange,
     private readonly people: Person[],
-    readonly total: Counts,
+    /** Those whom the filter leaves out. The whole less this part would tell of them. */
+    private readonly others: Person[],
+    readonly total: ShownCounts,
     readonly anonymous: number | null,
   ) {}
 
   /** An interval in which too few were active has no counts. */
-  async trend(reader: Reader, interval: Period): Promise<{ start: Day; activity: Activity | null }[]> {
+  async trend(reader: Reader, interval: Period): Promise<{ start: Day; activity: ShownActivity | null }[]> {
     const { from, to } = this.range;
     const starts = periodStartsIn(this.range, interval);
     const ends = starts.map(
       (start) => Math.min(daysIn({ from, to: periodAround(start, interval).to }), daysIn({ from, to })) - 1,
     );
-    const fewest = minimumOf(reader)?.people ?? 0;
-    return (await activityOf(this.people, ends)).map((activity, place) => ({
-      start: starts[place] as Day,
-      activity: activity.activePeople > 0 && activity.activePeople < fewest ? null : activity,
-    }));
+    const minimum = minimumOf(reader);
+    return (await activityOf(this.people, ends)).map((activity, place) => {
+      const hidesSeats = [this.people, this.others].some((side) =>
+        fewHoldSeats(minimum, side, ends[place] as number),
+      );
+      return {
+        start: starts[place] as Day,
+        activity: isTooFew(activity.activePeople, minimum)
+          ? null
+          : { ...activity, ...(hidesSeats && { seatsInUse: null }) },
+      };
+    });
   }
 
   /** By name. The teams of too few people come last, as one. */
-  async teams(reader: Reader): Promise<(Named & { other: boolean; counts: Counts })[]> {
+  async teams(reader: Reader): Promise<(Named & { other: boolean; counts: ShownCounts })[]> {
     const names = await labelNames(reader, 'TEAM');
     const { shown, folded } = foldFew(reader, [...groupedBy(this.people, ({ teamId }) => teamId).values()]);
+    const [minimum, lastDay] = [minimumOf(reader), daysIn(this.range) - 1];
+    const small = folded.flat();
+    const hiding = (areFewIn: (people: Person[]) => boolean): Set<Person[]> =>
+      withheldOf([[...shown, small]], (some) => areFewIn(some.flat()));
+    const seats = hiding((people) => fewHoldSeats(minimum, people, lastDay));
+    const fees = hiding((people) => fewNeverUsed(minimum, people));
+    const countsFor = async (own: Person[]): Promise<ShownCounts> =>
+      shownCounts(await countsOf(own, lastDay), {
+        seats: seats.has(own) || this.total.seatsInUse === null,
+        fees: fees.has(own) || this.total.neverUsedFees === null,
+      });
     const rows = [];
     for (const own of shown) {
       const { teamId } = own[0] as Person;
       const label = names.get(teamId);
       const row = label === undefined ? { key: null, label: NO_VALUE } : { key: String(teamId), label };
-      rows.push({ ...row, other: false, counts: await countsOf(own, daysIn(this.range) - 1) });
+      rows.push({ ...row, other: false, counts: await countsFor(own) });
     }
     rows.sort((a, b) => a.label.localeCompare(b.label));
     if (folded.length === 0) return rows;
-    const counts = await countsOf(folded.flat(), daysIn(this.range) - 1);
+    const counts = await countsFor(small);
     return [...rows, { ...SMALL_GROUPS, other: true, counts }];
   }
 
@@ -151,7 +174,12 @@ export async function adoption(reader: Reader, filter: SpendFilter, now: Date): 
   if ([taken, others].some((side) => areFew(minimumOf(reader), portionsOf(side))))
     throw groupTooSmall(minimumOf(reader));
   const isWhole = ownTeam === undefined && !filter.teamIds;
-  return new Adoption(range, taken, await countsOf(taken, daysIn(range) - 1), isWhole ? anonymous : null);
+  const lastDay = daysIn(range) - 1;
+  const total = shownCounts(await countsOf(taken, lastDay), {
+    seats: [taken, others].some((side) => fewHoldSeats(minimumOf(reader), side, lastDay)),
+    fees: [taken, others].some((side) => fewNeverUsed(minimumOf(reader), side)),
+  });
+  return new Adoption(range, taken, others, total, isWhole ? anonymous : null);
 }
 
 function foldFew(reader: Reader, teams: Person[][]): Record<'shown' | 'folded', Person[][]> {

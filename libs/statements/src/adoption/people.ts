@@ -7,7 +7,7 @@ import {
   mapInSlices,
   periodStartsIn,
 } from '@tokentab/platform';
-import { activeDays, membersSeenIn } from '@tokentab/reports';
+import { activeDays, ALL_TIME, membersSeenIn } from '@tokentab/reports';
 
 /** A person's use over a range, and their seats. Days are counted from the range's first. */
 export interface Person {
@@ -27,7 +27,6 @@ export interface Person {
 const LOOK_BACK_DAYS = 28;
 /** Longer than most holidays. */
 const LAPSED_DAYS = 21;
-const EARLIEST = '2000-01-01';
 
 /** Everyone who has a seat in the range, or made a request in it or shortly before. The reader sees everyone. */
 export async function peopleIn(
@@ -38,7 +37,7 @@ export async function peopleIn(
   const teamIds = new Map((await listLabels(reader, 'TEAM')).map(({ id, name }) => [name, id]));
   const lookedAt = { from: addDays(range.from, -LOOK_BACK_DAYS), to: range.to };
   const active = await groupInSlices(await activeDays(reader, lookedAt), ({ memberId }) => memberId);
-  const seenBefore = await membersSeenIn(reader, { from: EARLIEST, to: addDays(range.from, -1) });
+  const seenBefore = await membersSeenIn(reader, { from: ALL_TIME.from, to: addDays(range.from, -1) });
   const days = periodStartsIn(lookedAt, 'DAY');
   const placeOf = new Map(days.map((day, place) => [day, place - LOOK_BACK_DAYS]));
   const end = placeOf.get(range.to) as number;
@@ -75,19 +74,19 @@ export async function peopleIn(
   const people = everyone.filter(
     ({ memberId, seats, lastDay }) => census.isPerson(memberId) && (seats.length > 0 || lastDay !== null),
   );
-  await dropOnceUsed(reader, people, lookedAt.from);
+  await dropOnceUsed(reader, people);
   const anonymous = everyone.filter(
     ({ memberId, uses }) => census.anonymous.has(memberId) && uses.length > 0,
   );
   return { people, anonymous: anonymous.length };
 }
 
-/** All of history is read only for the seats that the recent days leave in doubt. */
-async function dropOnceUsed(reader: Reader, people: Person[], before: Day): Promise<void> {
+/** All of history is read only for the seats that the range leaves in doubt. Use since the range counts too. */
+async function dropOnceUsed(reader: Reader, people: Person[]): Promise<void> {
   const doubted = people.filter(({ neverUsed }) => neverUsed.length > 0);
   if (doubted.length === 0) return;
   const memberIds = doubted.map(({ memberId }) => memberId);
-  const hasUsed = await membersSeenIn(reader, { from: EARLIEST, to: addDays(before, -1), memberIds }, true);
+  const hasUsed = await membersSeenIn(reader, { ...ALL_TIME, memberIds }, true);
   for (const person of doubted)
     person.neverUsed = person.neverUsed.filter(({ vendor }) => !hasUsed(person.memberId, vendor));
 }

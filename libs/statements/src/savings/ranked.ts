@@ -1,10 +1,10 @@
 import type { Reader } from '@tokentab/orgs';
 import { rankedBy } from '@tokentab/platform';
-import { type Figure, orNull, type SpendFilter } from '@tokentab/reports';
+import { type Figure, orNull, type SpendFilter, WITHHELD } from '@tokentab/reports';
 import type { Category } from '@tokentab/telemetry';
 import { onSeats } from './on-seats';
 import { type ModelChoice, onCache, onModel, onOverhead, onPremiums, USUAL_CHOICE } from './on-tokens';
-import type { Opportunity, OpportunityKind } from './opportunity';
+import { type Opportunity, type OpportunityKind, TOO_FEW } from './opportunity';
 
 export interface RankedOpportunity extends Opportunity {
   estimated: boolean;
@@ -40,9 +40,12 @@ export async function rankedSavings(
   ];
   // A withheld figure ranks as 0, or its place would tell of it.
   const seen = (figure: Figure): bigint => orNull(() => figure) ?? 0n;
-  let found = all.filter(({ saving }) =>
-    [saving.cash, saving.subscriptionValue, saving.unknownBilling].some((part) => part !== 0n),
-  );
+  const partsOf = ({ saving }: Opportunity): Figure[] => [
+    saving.cash,
+    saving.subscriptionValue,
+    saving.unknownBilling,
+  ];
+  let found = all.filter((one) => partsOf(one).some((part) => part !== 0n));
   for (const part of ['subscriptionValue', 'unknownBilling', 'cash'] as const)
     found = rankedBy(found, ({ saving }) => seen(saving[part]));
 
@@ -54,6 +57,7 @@ export async function rankedSavings(
   const kinds = found.map(({ kind }) => kind);
   return found.map((one) => ({
     ...one,
+    evidence: partsOf(one).every((part) => part === WITHHELD) ? TOO_FEW : one.evidence,
     estimated: one.assumptions.length > 0,
     overlaps: kinds.filter((kind) => overlap(one.kind, kind)),
   }));

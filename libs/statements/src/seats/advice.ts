@@ -16,8 +16,9 @@ import {
   mapInSlices,
   Refusal,
   sortInSlices,
+  sumOf,
 } from '@tokentab/platform';
-import { type Plan, PLANS } from '@tokentab/pricing';
+import { divideRounded, type Plan, PLANS } from '@tokentab/pricing';
 import { areFew, groupTooSmall } from '@tokentab/reports';
 import { checkSeesWholeOrg } from '../groups';
 import { takeTurn } from '../turn';
@@ -26,7 +27,7 @@ import { MemberAdvice, type SeatOnOffer } from './member-advice';
 import { reportedQuota } from './reported-quota';
 import { type Savings, totalSavings } from './savings';
 import { adviceByTeam, type TeamAdvice } from './teams';
-import { isSeatPlan, MIN_DAYS } from './verdict';
+import { isSeatPlan, MIN_DAYS, type Verdict } from './verdict';
 
 export interface SeatQuestion extends Partial<DayRange> {
   /** The seat that a token user would get. */
@@ -37,10 +38,12 @@ export interface SeatQuestion extends Partial<DayRange> {
 export interface SeatAdvice extends DayRange, Savings, SeatOnOffer {
   members: MemberAdvice[];
   teams: TeamAdvice[];
+  /** What some verdicts would have saved in so many days, but in no more than each member has evidence for. Judge it as the yearly savings are. */
+  savedIn(days: number, verdicts: Verdict[]): bigint;
 }
 
-const USUAL_DAYS = 56;
-const MAX_DAYS = 366;
+export const USUAL_DAYS = 56;
+export const MAX_DAYS = 366;
 
 export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Date): Promise<SeatAdvice> {
   checkSeesWholeOrg(reader);
@@ -72,6 +75,13 @@ export async function seatAdvice(reader: Reader, question: SeatQuestion, now: Da
     ...totalSavings(reader, members),
     members: named,
     teams: await adviceByTeam(reader, period, members),
+    savedIn: (days, verdicts) =>
+      divideRounded(
+        sumOf(members, (one) =>
+          verdicts.includes(one.verdict) ? one.yearlySaving * BigInt(Math.min(days, one.days)) : 0n,
+        ),
+        365n,
+      ),
   };
 }
 
