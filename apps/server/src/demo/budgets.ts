@@ -56,6 +56,7 @@ export async function setBudgets(api: DemoApi, ci: DemoApi, today: Day): Promise
     { kind: 'BUDGET_FORECAST', settings: { budgetId } },
     { kind: 'NARRATION_SHARE', settings: { percent: 10, scope: 'EACH_MEMBER', period: 'MONTH' } },
     { kind: 'RUNAWAY_SESSION', settings: { hourlyLimit: '40' } },
+    { kind: 'NEW_SOURCE', settings: { minimumSpend: '5' } },
   ])
     await api.create('createAlertRule', rule);
 }

@@ -15,6 +15,9 @@ export interface Script {
   notesModel: string | undefined;
   /** How often a fork misses the cache. */
   forkMisses: number;
+  fast: boolean;
+  /** Whether its client makes a call that Tokentab has no category for. */
+  hasNewCall: boolean;
 }
 
 type Call = Pick<SampleRequest, 'source' | 'outputTokens'> &
@@ -51,7 +54,7 @@ export class SessionPlay {
     for (let turn = 0; turn < turns; turn++) {
       const added = turn === 0 ? dice.between(30_000, 90_000) : dice.skewed(3000, 30_000);
       const source = script.interactive ? 'repl_main_thread' : 'sdk';
-      this.call(atMs, { source, skill, ...this.turn(context, added) });
+      this.call(atMs, { source, skill, fast: script.fast, ...this.turn(context, added) });
       context += added;
       if (script.interactive) this.sideCalls(atMs, turn, context);
       if (context > COMPACTS_AT_TOKENS) {
@@ -84,6 +87,13 @@ export class SessionPlay {
         source: 'prompt_suggestion',
         cacheReadTokens: context,
         outputTokens: 25,
+      });
+    if (this.script.hasNewCall && turn % 4 === 3)
+      this.call(atMs + 4 * SECOND, {
+        source: 'workspace_digest',
+        cacheReadTokens: context,
+        inputTokens: 9000,
+        outputTokens: 700,
       });
     if (dice.chance(0.03))
       this.call(atMs + 3 * SECOND, { source: 'web_search_tool', inputTokens: 22_000, outputTokens: 900 });
@@ -137,7 +147,7 @@ export class SessionPlay {
       cacheWriteTokens: 0,
       ...call,
     };
-    const usage = { ...request, atMs, fast: false, reported1hTokens: null, reportedNanos: null };
+    const usage = { fast: false, ...request, atMs, reported1hTokens: null, reportedNanos: null };
     const listed = prices.price(usage);
     const { costNanos } = listed.rates ? listed : prices.price({ ...usage, model: GUESSED_AS });
     const durationMs = 900 + call.outputTokens * 9;

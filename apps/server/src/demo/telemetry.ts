@@ -2,10 +2,12 @@ import { dateFromDay, type Day, daysIn, HOUR_MS, weekdayOf } from '@tokentab/pla
 import { NOTES_MODEL, type SampleSession } from '@tokentab/telemetry';
 import { CAST, DEMO_DAYS, type Developer, PLANS, TAGS, TEAMS } from './cast';
 import { Dice } from './dice';
+import { outcomesOf } from './outcomes';
 import { SessionPlay } from './session';
 
 const OLD_CLIENT = '2.1.308';
 const NEW_CLIENT = '2.1.358';
+const NEWEST_CLIENT = '2.1.371';
 const UNPRICED_MODEL = 'in-house-coder-2';
 const WEEKEND_PACE = 0.12;
 const EVENTS_IN_A_BATCH = 6;
@@ -42,12 +44,13 @@ function sessionOf(
 ): SampleSession {
   const { team, plan, isCi, onBedrock, mapsHaiku, oldClient = OLD_CLIENT } = developer;
   const since = (start: number | undefined): boolean => start !== undefined && daysAgo <= start;
-  const clientVersion = since(developer.upgrades) ? NEW_CLIENT : oldClient;
+  const hasNewCall = since(developer.upgradesAgain);
+  const clientVersion = hasNewCall ? NEWEST_CLIENT : since(developer.upgrades) ? NEW_CLIENT : oldClient;
   const reportedPlan = plan && PLANS[plan].reported;
   const ownModel = onBedrock ? `global.anthropic.${developer.model}` : developer.model;
   const model = since(developer.unpricedModelFrom) && dice.chance(0.6) ? UNPRICED_MODEL : ownModel;
   const background = runsAway || dice.chance(developer.background);
-  const hasNotes = clientVersion === NEW_CLIENT && !mapsHaiku;
+  const hasNotes = since(developer.upgrades) && !mapsHaiku;
 
   const events = new SessionPlay(
     {
@@ -59,6 +62,8 @@ function sessionOf(
       background,
       notesModel: hasNotes ? (reportedPlan || onBedrock ? model : NOTES_MODEL) : undefined,
       forkMisses: clientVersion === OLD_CLIENT ? 0.07 : 0.015,
+      fast: developer.fast !== undefined && dice.chance(developer.fast),
+      hasNewCall,
     },
     dice,
   ).events();
@@ -84,5 +89,6 @@ function sessionOf(
     plan: since(developer.strayKeyFrom) && new Dice(`${id} key`).chance(0.2) ? undefined : reportedPlan,
     repository: ['example', dice.pick(TEAMS[team].repositories)],
     events,
+    outcomes: developer.sendsNoMetrics ? undefined : outcomesOf(events, new Dice(`${id} outcomes`)),
   };
 }

@@ -1,3 +1,5 @@
+import type { Outcome } from '../records';
+
 /** A made-up session of Claude Code. */
 export interface SampleSession {
   id: string;
@@ -13,6 +15,8 @@ export interface SampleSession {
   repository: [owner: string, name: string];
   /** Oldest first. */
   events: SampleEvent[];
+  /** None where its client sends no metrics at all. */
+  outcomes: Record<Outcome, number> | undefined;
 }
 
 export type SampleEvent = (SampleRequest | SampleAgentRun) & {
@@ -32,6 +36,7 @@ export interface SampleRequest {
   cacheWriteTokens: number;
   costUsd: number;
   durationMs: number;
+  fast?: boolean;
   skill?: string | undefined;
 }
 

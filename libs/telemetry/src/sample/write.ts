@@ -1,6 +1,7 @@
 import gte from 'semver/functions/gte.js';
 import { claudeCodeCategory } from '../agents/claude-code-sources';
 import { keyValues, nanosAt, type PlainAttributes } from '../otlp/write-json';
+import type { Outcome } from '../records';
 import type { SampleEvent, SampleSession } from './session';
 
 const AGENT_ID_SINCE = '2.1.316';
@@ -29,30 +30,59 @@ export function sampleLogs(sessions: SampleSession[]): object {
   };
 }
 
-/** Their cost metric, as one point for each session and kind of source. */
+/** Their metrics, as one point for each session and series. */
 export function sampleMetrics(sessions: SampleSession[]): object {
   return {
-    resourceMetrics: sessions.map((session) => {
-      const { id, events } = session;
-      const costs = new Map<string, number>();
-      for (const event of events) {
-        if (event.kind !== 'request') continue;
-        const category = claudeCodeCategory(event.source);
-        const source = category === 'MAIN' ? 'main' : category === 'SUBAGENT' ? 'subagent' : 'auxiliary';
-        costs.set(source, (costs.get(source) ?? 0) + event.costUsd);
-      }
-      const dataPoints = [...costs].map(([source, asDouble]) => ({
-        startTimeUnixNano: nanosAt(events[0]?.atMs ?? 0),
-        timeUnixNano: nanosAt(events.at(-1)?.atMs ?? 0),
-        asDouble,
-        attributes: keyValues({ 'session.id': id, query_source: source }),
-      }));
-      const sum = { dataPoints, aggregationTemporality: DELTA, isMonotonic: true };
-      return {
-        resource: resourceOf(session),
-        scopeMetrics: [{ metrics: [{ name: 'claude_code.cost.usage', sum }] }],
-      };
+    resourceMetrics: sessions.flatMap((session) => {
+      const { id, events, outcomes } = session;
+      if (!outcomes) return [];
+      const metrics = Object.entries({ ...costPoints(events), ...outcomePoints(outcomes) }).flatMap(
+        ([name, points]) => {
+          // A client sends no point for what didn't happen.
+          const dataPoints = points
+            .filter(([value]) => value > 0)
+            .map(([asDouble, attributes]) => ({
+              startTimeUnixNano: nanosAt(events[0]?.atMs ?? 0),
+              timeUnixNano: nanosAt(events.at(-1)?.atMs ?? 0),
+              asDouble,
+              attributes: keyValues({ 'session.id': id, ...attributes }),
+            }));
+          const sum = { dataPoints, aggregationTemporality: DELTA, isMonotonic: true };
+          return dataPoints.length > 0 ? { name, sum } : [];
+        },
+      );
+      return { resource: resourceOf(session), scopeMetrics: [{ metrics }] };
     }),
+  };
+}
+
+/** By metric. */
+type Points = Record<string, [value: number, attributes?: PlainAttributes][]>;
+
+function costPoints(events: SampleEvent[]): Points {
+  const costs = new Map<string, number>();
+  for (const event of events) {
+    if (event.kind !== 'request') continue;
+    const category = claudeCodeCategory(event.source);
+    const source = category === 'MAIN' ? 'main' : category === 'SUBAGENT' ? 'subagent' : 'auxiliary';
+    costs.set(source, (costs.get(source) ?? 0) + event.costUsd);
+  }
+  return { 'claude_code.cost.usage': [...costs].map(([source, usd]) => [usd, { query_source: source }]) };
+}
+
+function outcomePoints(outcomes: Record<Outcome, number>): Points {
+  return {
+    'claude_code.commit.count': [[outcomes.commits]],
+    'claude_code.pull_request.count': [[outcomes.pullRequests]],
+    'claude_code.lines_of_code.count': [
+      [outcomes.linesAdded, { type: 'added' }],
+      [outcomes.linesRemoved, { type: 'removed' }],
+    ],
+    'claude_code.code_edit_tool.decision': [
+      [outcomes.editsAccepted, { decision: 'accept' }],
+      [outcomes.editsRejected, { decision: 'reject' }],
+    ],
+    'claude_code.active_time.total': [[outcomes.activeMs / 1000, { type: 'cli' }]],
   };
 }
 
@@ -94,6 +124,7 @@ function attributesOf(event: SampleEvent, requestId: string): PlainAttributes {
     query_source: event.source,
     'agent.name': event.source.startsWith('agent:') ? event.agent?.type : undefined,
     'skill.name': event.skill,
+    speed: event.fast ? 'fast' : undefined,
     input_tokens: event.inputTokens,
     output_tokens: event.outputTokens,
     cache_read_tokens: event.cacheReadTokens,
