@@ -117,6 +117,12 @@ function KindFields({ rule, budgets }: RuleProps): ReactNode {
     UNPRICED_MODEL: (
       <p className="note">It alerts once for each model, even where the client reports no cost.</p>
     ),
+    NEW_SOURCE: (
+      <>
+        {least('5')}
+        <p className="note">It alerts once for each source, and names the client version that brought it.</p>
+      </>
+    ),
     WEEKLY_DIGEST: (
       <>
         <SelectField

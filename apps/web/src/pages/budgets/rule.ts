@@ -29,6 +29,7 @@ export const KINDS: Record<RuleKind, string> = {
   QUOTA: 'Quota nearly spent',
   TELEMETRY_STOPPED: 'Telemetry has stopped',
   UNPRICED_MODEL: 'Model with no price',
+  NEW_SOURCE: 'New source with no category',
   WEEKLY_DIGEST: 'Weekly digest',
 };
 
@@ -37,6 +38,7 @@ export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday',
 /** A rule's settings in words. Those that its kind doesn't take are null. */
 export function describeRule({ kind, settings }: Rule, budgets: BudgetNames): string {
   if (kind === 'UNPRICED_MODEL') return 'once for each model';
+  if (kind === 'NEW_SOURCE') return `once for each source, from ${money(settings.minimumSpend)} of spend`;
   const {
     budgetId,
     scope,
