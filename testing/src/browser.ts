@@ -14,7 +14,8 @@ export const NARROW = { width: 375, height: 740 };
 /** Every page that has a fixed address. */
 // prettier-ignore
 export const PAGES = [
-  '/', '/narration', '/members', '/sessions', '/budgets', '/budgets/alerts', '/budgets/rules',
+  '/', '/outcomes', '/savings', '/savings/overhead', '/narration', '/breakdown', '/members', '/sessions', '/adoption',
+  '/budgets', '/budgets/alerts', '/budgets/rules',
   '/statements', '/statements/invoice', '/statements/seats', '/data-health', '/connect',
   '/settings', '/settings/members', '/settings/roster', '/settings/prices', '/settings/keys', '/settings/access',
   '/settings/slack', '/settings/privacy', '/settings/audit',

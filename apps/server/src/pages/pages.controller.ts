@@ -11,9 +11,13 @@ const EXPLORER_POLICY = `${NOTHING_ELSE}; script-src 'self'; style-src 'self' 'u
 /** Listed, so that a mistyped API route is still a 404 and not a page. */
 const SECTIONS = [
   'sign-in',
+  'outcomes',
+  'savings',
   'narration',
+  'breakdown',
   'members',
   'sessions',
+  'adoption',
   'budgets',
   'statements',
   'data-health',

@@ -54,7 +54,10 @@ export const FIELDS = {
   },
 };
 
-const PAGES = 'sign-in narration members sessions budgets statements data-health settings connect'.split(' ');
+const PAGES =
+  'sign-in outcomes savings narration breakdown members sessions adoption budgets statements data-health settings connect'.split(
+    ' ',
+  );
 
 export const ROUTES = {
   ...each(

@@ -27,5 +27,14 @@ export const DEFINITIONS = {
     'What it cost to narrate one background agent for an hour, over the agents whose end the client reported.',
   forecast:
     "At the period's end, from each weekday's mean over the last four weeks. It needs a week of history.",
+  outcomes: 'These count what Claude Code itself did, not what was merged or was any good.',
+  commits: 'Commits that the agent made. Those that people made by hand are not counted.',
+  lines: "Lines that the agent's edits added or removed, whether or not they were kept.",
+  editAcceptance: "The share of the agent's edits that a person, a setting or a hook allowed.",
+  costPerCommit:
+    'The cost at token prices of the sessions whose metrics arrived, over their commits. It is not cash.',
+  coveredCost: 'The cost at token prices of the sessions whose metrics arrived.',
+  leftOutCost:
+    'Cost that no cost per commit counts: other agents, imported history, and sessions with no metrics.',
   requests: 'Calls to a model, each counted once. Failed and cancelled ones count, since they cost money.',
 };

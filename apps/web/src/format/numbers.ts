@@ -61,6 +61,11 @@ export function duration(ms: number): string {
   return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ''}`;
 }
 
+/** As `duration`, but never in days, which would read as working days. */
+export function workingTime(seconds: number): string {
+  return seconds < 24 * 3600 ? duration(seconds * 1000) : `${count(seconds / 3600)} h`;
+}
+
 export function sessionLength(times: { firstAt: string; lastAt: string } | null): string {
   return times ? duration(Date.parse(times.lastAt) - Date.parse(times.firstAt)) : NO_FIGURE;
 }

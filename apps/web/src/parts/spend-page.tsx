@@ -1,6 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { useApi } from '../api';
 import { dayRange } from '../format';
+import { SiblingPages } from '../shell/navigation';
 import { DIMENSIONS, type SpendFilter, useFilter, useRange, useViewer } from '../state';
 import { FilterBar, Loaded, Notice, Page, RangePicker } from '../ui';
 import { CoverageNotice } from './coverage-notice';
@@ -12,6 +13,8 @@ interface SpendPageProps extends Omit<ComponentProps<typeof Page>, 'lead'> {
   /** Whose spend it is, where the visitor's role doesn't say. */
   whose?: string | undefined;
   warnsOfGaps?: boolean;
+  /** For a page that has something to say of days with no request, as of their seats. */
+  evenWithoutSpend?: boolean;
   /** Shown below, even where there is no spend. */
   footer?: ReactNode;
 }
@@ -23,6 +26,7 @@ export function SpendPage({
   actions,
   footer,
   warnsOfGaps,
+  evenWithoutSpend,
   children,
   ...page
 }: SpendPageProps): ReactNode {
@@ -38,7 +42,7 @@ export function SpendPage({
     const refused = active.find(({ dimension }) => DIMENSIONS[dimension].list === totals.failure?.field);
     if (refused) return <NoSuchValue dimension={refused.dimension} />;
     if (totals.failure) return <Loaded query={totals}>{() => null}</Loaded>;
-    return totals.data?.org.spend.total.requests === '0' ? (
+    return totals.data?.org.spend.total.requests === '0' && !evenWithoutSpend ? (
       <NothingHere filter={filter} warnings={totals.warnings} />
     ) : (
       children
@@ -55,6 +59,7 @@ export function SpendPage({
         </>
       }
     >
+      <SiblingPages />
       <FilterBar />
       {isInstead && <Notice>The days in the address make no range, so this shows {dayRange(filter)}.</Notice>}
       {warnsOfGaps && !totals.failure && <CoverageNotice filter={filter} />}

@@ -39,10 +39,12 @@ interface TopListProps {
   /** The tabs' names. */
   choices: Partial<Record<Dimension, string>>;
   filter: SpendFilter;
+  /** Goes beside the tabs. */
+  link?: ReactNode;
 }
 
 /** The costliest values of a dimension, and the rest in one row. A click on one filters the page. */
-export function TopList({ title, param, choices, filter }: TopListProps): ReactNode {
+export function TopList({ title, param, choices, filter, link }: TopListProps): ReactNode {
   const { seesPeople, org } = useViewer();
   const { setFilter, linkTo, hasShares } = useFilter();
   const [by, setBy] = useChoice<Dimension>(param, choices);
@@ -59,7 +61,17 @@ export function TopList({ title, param, choices, filter }: TopListProps): ReactN
   );
 
   return (
-    <Card title={title} actions={tabs}>
+    <Card
+      title={title}
+      actions={
+        (tabs || link) && (
+          <>
+            {tabs}
+            {link}
+          </>
+        )
+      }
+    >
       {isLong && searchBox}
       <Loaded query={query} height={260}>
         {({

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { send, useAction } from '../api';
 import { words } from '../format';
 import { Icon, Menu, Problem, Tabs } from '../ui';
@@ -7,7 +6,7 @@ import { THEMES, useTheme } from './theme';
 import { useViewer } from './viewer';
 
 export function AccountMenu(): ReactNode {
-  const { org, role, member, team, otherOrgs, isAdmin } = useViewer();
+  const { org, role, member, team, otherOrgs } = useViewer();
   const [theme, setTheme] = useTheme();
   const leave = useAction(async (route: string, landing: string, body?: object) => {
     await send('POST', route, body);
@@ -33,7 +32,6 @@ export function AccountMenu(): ReactNode {
           Switch to {name}
         </button>
       ))}
-      {isAdmin && <Link href="/connect">Connect clients</Link>}
       <a href="/explorer">API explorer</a>
       <div className="menu-note">
         <Tabs label="Theme" choices={THEMES} value={theme} onChange={setTheme} />

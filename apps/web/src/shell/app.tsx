@@ -10,6 +10,8 @@ import { goToSignIn } from './sign-in-again';
 import { useViewer, VIEWER, ViewerContext, viewerOf } from './viewer';
 
 const MemberPage = lazy(() => import('../pages/members/member'));
+/** A route takes the paths under it too, so /savings must come after /savings/overhead. */
+const DEEPEST_FIRST = SECTIONS.toSorted((a, b) => b.path.length - a.path.length);
 
 export function App(): ReactNode {
   return (
@@ -50,7 +52,7 @@ function Pages(): ReactNode {
   return (
     <Switch>
       <Route path="/members/:id">{({ id }) => <MemberPage key={id} id={id} />}</Route>
-      {SECTIONS.map(({ path, Page, isFor }) => (
+      {DEEPEST_FIRST.map(({ path, Page, isFor }) => (
         <Route key={path} path={path === '/' ? path : `${path}/*?`}>
           {isFor(viewer) ? (
             <Page />

@@ -1,10 +1,9 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
-import { useFilter } from '../state';
 import { AccountMenu } from './account-menu';
 import { Brand } from './brand';
+import { ManageMenu, Navigation } from './navigation';
 import { PageNotices } from './page-notices';
-import { SECTIONS } from './sections';
 import { useViewer } from './viewer';
 
 export function Layout({ children }: { children: ReactNode }): ReactNode {
@@ -38,7 +37,8 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
         <Link href="/">
           <Brand />
         </Link>
-        <Navigation path={path} />
+        <Navigation />
+        <ManageMenu />
         <AccountMenu />
       </header>
       <main ref={main} tabIndex={-1}>
@@ -46,29 +46,5 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
         {children}
       </main>
     </>
-  );
-}
-
-function Navigation({ path }: { path: string }): ReactNode {
-  const viewer = useViewer();
-  const { linkTo } = useFilter();
-  const ownPath = viewer.member && `/members/${viewer.member.id}`;
-  const current = path === ownPath ? path : `/${path.split('/')[1]}`;
-  const links = [
-    ...SECTIONS.filter(({ name, isFor }) => name && isFor(viewer)),
-    ...(ownPath ? [{ path: ownPath, name: 'You', filtered: false }] : []),
-  ];
-  return (
-    <nav className="sections" aria-label="Sections">
-      {links.map(({ path, name, filtered }) => (
-        <Link
-          key={path}
-          href={filtered ? linkTo(path) : path}
-          aria-current={path === current ? 'page' : undefined}
-        >
-          {name}
-        </Link>
-      ))}
-    </nav>
   );
 }

@@ -4,6 +4,7 @@ import { graphql, useApi } from '../../api';
 import { addDays } from '../../format';
 import { Advice } from '../../parts/advice';
 import { BudgetSummary } from '../../parts/budget-summary';
+import { OutcomeCard } from '../../parts/outcome-figures';
 import { SessionList } from '../../parts/session-list';
 import { SpendFigures } from '../../parts/spend-figures';
 import { SpendPage } from '../../parts/spend-page';
@@ -64,6 +65,7 @@ function MemberSpend({ id, label, isOwn }: { id: string; label: string; isOwn: b
         <SpendFigures filter={filter} />
         <SpendTrend filter={filter} />
       </Card>
+      <OutcomeCard filter={filter} />
       <BudgetSummary memberId={id} />
       <Advice filter={filter} forOne />
       <div className="pair">

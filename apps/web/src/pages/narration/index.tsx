@@ -6,7 +6,6 @@ import { Card, Notice } from '../../ui';
 import { ByRunLength } from './by-run-length';
 import { ByVersion } from './by-version';
 import { NarrationFigures, WeeklyShare } from './headline';
-import { Savings } from './savings';
 import { Shares } from './shares';
 import { Spread } from './spread';
 
@@ -29,7 +28,6 @@ export default function Narration(): ReactNode {
         <ByVersion filter={filter} />
         <ByRunLength filter={filter} />
         <Spread filter={filter} />
-        <Savings filter={filter} />
       </div>
       {seesPeople ? (
         <Advice filter={filter} />

@@ -1,22 +1,29 @@
 import type { ReactNode } from 'react';
-import { Redirect } from 'wouter';
+import { Link, Redirect, useSearchParams } from 'wouter';
 import { csvLink } from '../../api';
 import { BudgetSummary } from '../../parts/budget-summary';
+import { OutcomeCard } from '../../parts/outcome-figures';
 import { SpendFigures } from '../../parts/spend-figures';
 import { SpendPage } from '../../parts/spend-page';
 import { SpendTrend } from '../../parts/spend-trend';
-import { TopList, TopModels, TopTags, TopWork } from '../../parts/top-list';
-import { tabsOf, useFilter, useRange, useViewer } from '../../state';
+import { TopList } from '../../parts/top-list';
+import { useFilter, useRange, useViewer } from '../../state';
 import { Card, DownloadLink } from '../../ui';
-import { CashOutlook } from './cash-outlook';
 import { Movement } from './movement';
+import { Pointers } from './pointers';
+
+/** Addresses that people have shared name these lists on the overview. */
+const BREAKDOWN_LISTS = ['people', 'groups', 'tools', 'work', 'tags'];
 
 export default function Overview(): ReactNode {
   const { org, isAdmin, isOverseer, seesOthers } = useViewer();
-  const { filter } = useFilter();
+  const { filter, linkTo } = useFilter();
   const { before } = useRange();
+  const [params] = useSearchParams();
   const csv = csvLink('reports/overview', { ...filter, againstFrom: before.from, againstTo: before.to });
   if (isAdmin && !org.hasRequests) return <Redirect to="/connect" replace />;
+  if (BREAKDOWN_LISTS.some((list) => params.has(list) || params.get('more') === list))
+    return <Redirect to={`/breakdown?${params}`} replace />;
   return (
     <SpendPage
       title="Overview"
@@ -24,24 +31,31 @@ export default function Overview(): ReactNode {
       actions={<DownloadLink href={csv}>CSV</DownloadLink>}
       warnsOfGaps
     >
-      <Card>
+      <Card title="What we paid">
         <SpendFigures filter={filter} />
         <SpendTrend filter={filter} />
       </Card>
+      <OutcomeCard
+        title="What we got"
+        filter={filter}
+        actions={<Link href={linkTo('/outcomes')}>Details</Link>}
+      />
+      <Pointers />
       <div className="pair">
-        {seesOthers && (
-          <TopList title="Members" param="people" choices={{ MEMBER: 'Members' }} filter={filter} />
-        )}
-        {isOverseer && (
-          <TopList title="Teams and keys" param="groups" choices={tabsOf('groups')} filter={filter} />
-        )}
-        <TopModels filter={filter} />
-        <TopWork filter={filter} />
-        <TopTags filter={filter} />
+        <TopList
+          title="Where it went"
+          param="where"
+          choices={{
+            ...(seesOthers && { MEMBER: 'Members' }),
+            ...(isOverseer && { TEAM: 'Teams' }),
+            MODEL: 'Models',
+          }}
+          filter={filter}
+          link={<Link href={linkTo('/breakdown')}>All lists</Link>}
+        />
         <Movement filter={filter} />
-        <BudgetSummary />
-        {isOverseer && <CashOutlook />}
       </div>
+      <BudgetSummary />
     </SpendPage>
   );
 }

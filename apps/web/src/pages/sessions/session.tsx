@@ -1,7 +1,18 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { csvLink, useApi } from '../../api';
-import { count, dayRange, DEFINITIONS, moment, money, percent, plural, sessionLength } from '../../format';
+import {
+  addDays,
+  count,
+  dayRange,
+  DEFINITIONS,
+  moment,
+  money,
+  percent,
+  plural,
+  sessionLength,
+} from '../../format';
+import { OutcomeCard } from '../../parts/outcome-figures';
 import { StopControl } from '../../parts/stop-control';
 import { VoidButton } from '../../parts/void-button';
 import { useFilter, usePaging, useViewer, wayBackTo } from '../../state';
@@ -45,6 +56,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
               <Card>
                 <SessionFigures session={org.session} />
               </Card>
+              <SessionOutcomes session={org.session} />
               <Details session={org.session} />
             </>
           ) : (
@@ -92,6 +104,15 @@ function SessionFigures({ session: { spend, times, firstDay, lastDay } }: { sess
       </Figure>
     </Figures>
   );
+}
+
+function SessionOutcomes({ session: { id, firstDay, lastDay } }: { session: Session }): ReactNode {
+  const { seesPeople, member } = useViewer();
+  // Its days are those of its requests, and a metric can come on the other side of midnight.
+  const days = { from: addDays(firstDay, -1), to: addDays(lastDay, 1) };
+  // Aggregate-only mode answers for one session only as its owner's.
+  const own = !seesPeople && member && { memberIds: [member.id] };
+  return <OutcomeCard filter={{ ...days, ...own, sessionIds: [id] }} />;
 }
 
 function Details({ session: { id, agents, firstDay, lastDay } }: { session: Session }): ReactNode {

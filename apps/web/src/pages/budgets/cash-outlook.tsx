@@ -17,7 +17,7 @@ const FORECAST =
 
 export function CashOutlook(): ReactNode {
   return (
-    <Card title="Where cash is heading" lead="The whole organisation's, whatever the days and filters above.">
+    <Card title="Where cash is heading" lead="The whole organisation's, with or without a budget.">
       <Loaded query={useApi(OUTLOOK, {})} height={90}>
         {({ org: { month, quarter } }) => (
           <Figures>
