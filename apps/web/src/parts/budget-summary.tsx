@@ -57,9 +57,11 @@ export function BudgetSummary({ memberId }: { memberId?: string }): ReactNode {
       <Loaded query={query} height={200}>
         {() =>
           budgets.length > 0 ? (
-            budgets
-              .slice(0, SHOWN)
-              .map((budget) => <BudgetLine key={budget.id} budget={budget} forOne={memberId !== undefined} />)
+            <div className="budget-lines">
+              {budgets.slice(0, SHOWN).map((budget) => (
+                <BudgetLine key={budget.id} budget={budget} forOne={memberId !== undefined} />
+              ))}
+            </div>
           ) : (
             <Empty
               action={

@@ -11,7 +11,7 @@ import { People, Teams, Versions } from './tables';
 
 const SERIES = [
   { of: 'activePeople', name: 'Active people', color: 'var(--subagent)', kind: 'bar' },
-  { of: 'seatsInUse', name: 'Seats in use', color: 'var(--main)', kind: 'line' },
+  { of: 'seatsInUse', name: 'Seats in use', color: 'var(--narration)', kind: 'line' },
   { of: 'seats', name: 'Seats paid for', color: 'var(--other)', kind: 'dashed' },
 ] as const;
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { graphql, useApi } from '../../api';
-import { count, money, shortCount, shortMoney } from '../../format';
+import { count, money, plural, shortCount, shortMoney } from '../../format';
 import { useSteps } from '../../parts/steps';
 import { WithheldNote } from '../../parts/withheld-note';
 import { type SpendFilter, useChoice } from '../../state';
@@ -50,6 +50,10 @@ export function OutcomeTrend({ filter }: { filter: SpendFilter }): ReactNode {
           const values = trend.map(({ outcomes }) =>
             outcomes[measure] === null ? null : Number(outcomes[measure]),
           );
+          // An empty bar would pass for 0.
+          const unknown = trend.filter(
+            ({ outcomes }) => outcomes.commits === null && Number(outcomes.leftOutCost) > 0,
+          ).length;
           return (
             <>
               <Chart
@@ -59,6 +63,11 @@ export function OutcomeTrend({ filter }: { filter: SpendFilter }): ReactNode {
                 format={isCost ? money : count}
                 formatTick={isCost ? shortMoney : shortCount}
               />
+              {unknown > 0 && (
+                <p className="muted small">
+                  Not known for {plural(unknown, interval.toLowerCase())} with cost, since no outcome arrived.
+                </p>
+              )}
               <WithheldNote shown={points.some(({ withheld }) => withheld)} />
             </>
           );

@@ -96,10 +96,13 @@ function Sides({
         rows={ROWS}
         columns={[
           { name: 'Figure', cell: ([name]) => name },
-          { name: `Before, ${dayRange(before)}`, cell: ([, of]) => of(before), numeric: true },
-          { name: `After, ${dayRange(after)}`, cell: ([, of]) => of(after), numeric: true },
+          { name: 'Before', cell: ([, of]) => of(before), numeric: true },
+          { name: 'After', cell: ([, of]) => of(after), numeric: true },
         ]}
       />
+      <p className="muted small">
+        Before is {dayRange(before)}, and after is {dayRange(after)}.
+      </p>
       <WithheldNote
         shown={[before, after].some(
           ({ spend, agentTime }) =>

@@ -19,8 +19,8 @@ const OPPORTUNITIES = graphql(`
 
 type Opportunity = ResultOf<typeof OPPORTUNITIES>['org']['spend']['opportunities'][number];
 
-const NARRATION = { path: '/narration', name: 'Narration' };
-const SEATS = { path: '/statements/seats', name: 'Seat advice' };
+const NARRATION = { path: '/narration', name: 'See narration' };
+const SEATS = { path: '/statements/seats', name: 'See the seat advice' };
 /** The pages that say whom a step concerns. */
 const MORE: Partial<Record<Schema<'OpportunityKind'>, typeof SEATS>> = {
   DISABLE_NARRATION: NARRATION,
@@ -94,7 +94,7 @@ function Entry({ one, all }: { one: Opportunity; all: Opportunity[] }): ReactNod
           {step} {more && <Link href={linkTo(more.path)}>{more.name}</Link>}
         </p>
         {setting && <Copyable label={setting} text={setting} />}
-        {estimated && <p className="muted small">It assumes: {assumptions.join(' ')}</p>}
+        {estimated && <p className="muted small">Assumptions: {assumptions.join(' ')}</p>}
         {overlapping.length > 0 && (
           <details className="muted small">
             <summary>Overlaps with {overlapping.length} of the others</summary>

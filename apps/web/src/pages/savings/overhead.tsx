@@ -39,7 +39,7 @@ export default function Overhead(): ReactNode {
       )}
       <Sources
         title="Unclassified sources"
-        lead="Calls that Tokentab has no category for. One that only the newest versions make will grow as the rest upgrade."
+        lead="Calls with no category, each as a share of its version's cost. One that only the newest versions make will grow as the rest upgrade."
         actions={
           isOverseer && (
             <Link href={linkTo('/data-health')}>{isAdmin ? 'Give a source a category' : 'Data health'}</Link>
@@ -52,7 +52,7 @@ export default function Overhead(): ReactNode {
       />
       <Sources
         title="Known overhead"
-        lead="Requests that the client makes by itself, by source and client version. The newest version comes first."
+        lead="Requests that the client makes by itself, each as a share of its version's cost. The newest version comes first."
         filter={filter}
         categories={OVERHEAD}
         empty="No request on these days was overhead."
@@ -91,7 +91,7 @@ function Sources({ filter, categories, empty, warns, ...card }: SourcesProps): R
                   pageSize={20}
                   empty={empty}
                   columns={[
-                    { name: 'Version', cell: ({ second }) => <span className="clip">{second.label}</span> },
+                    { name: 'Version', cell: ({ second }) => second.label },
                     { name: 'Source', cell: ({ first }) => <code className="clip">{first.label}</code> },
                     {
                       name: 'Cost',
@@ -100,7 +100,7 @@ function Sources({ filter, categories, empty, warns, ...card }: SourcesProps): R
                       numeric: true,
                     },
                     {
-                      name: 'Share of version',
+                      name: 'Share',
                       means: "Of all that this version's requests cost on these days.",
                       cell: (row) => (warns ? <Badge tone="warn">{shareOf(row)}</Badge> : shareOf(row)),
                       numeric: true,
