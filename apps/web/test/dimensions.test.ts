@@ -22,8 +22,10 @@ test('a tag goes by its attribute in lists, filters and budgets, and is gone onc
     ['borealis', '+$4.00', '$0.00'],
     ['apollo', '+$3.00', '$0.00'],
   ]);
+  await page.getByRole('link', { name: 'All lists' }).click();
   await admin.card('Tags').getByRole('button', { name: 'apollo' }).click();
-  await expect.poll(() => admin.figure('Token-billed cost')).toBe('$3.00');
+  await admin.goTo('Overview');
+  expect(await admin.figure('Token-billed cost')).toBe('$3.00');
   expect(await chips(admin).innerText()).toMatch(/project\s+apollo/);
   const filtered = page.url();
 

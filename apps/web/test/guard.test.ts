@@ -85,7 +85,6 @@ test('a quarterly cash budget gives a cost centre its own limit and an extra, in
   await admin.submit('Grant an extra', { 'Extra, in dollars': '10' });
   await expect.poll(() => admin.figure('Remaining'), SOON).toBe('$55.00');
 
-  await admin.open('/');
   expect(await admin.figure('This quarter so far')).toBe('$35.00');
 });
 

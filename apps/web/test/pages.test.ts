@@ -52,6 +52,7 @@ test('every page of the demo is accessible, light and dark, and fits a phone', S
 test('the demo has a workload, tags, an offered link, an outside address and an import', async () => {
   const admin = await (await visit(service.url)).signIn(await fillDemo(service.server));
   const names = async (card) => (await admin.rows(card)).map(([name]) => name.split('\n')[0]);
+  await admin.goTo('Usage');
   expect(await names('Tags')).toContain('apollo');
   await admin.open('/settings/members?kind=workload');
   expect(await names('Members')).toEqual(['CI']);
@@ -89,6 +90,25 @@ test("the demo books four accounts' bills, has charges, and doubts a seat", asyn
   ]);
 }, 180_000);
 
+test('the demo has outcomes with a gap, people who came and went, and one alert for a new call', async () => {
+  const admin = await (await visit(service.url)).signIn(await fillDemo(service.server));
+  expect(await admin.card('What we got').innerText()).toMatch(/It leaves out \$\d/);
+  for (const [who, email] of Object.entries({ new: 'dev-12', lapsed: 'dev-20', never_used: 'dev-13' })) {
+    await admin.open(`/adoption?who=${who}`);
+    expect(await admin.card('Who').innerText(), who).toContain(`${email}@example.com`);
+  }
+  await admin.open('/savings');
+  expect(await admin.page.locator('main').innerText()).toMatch(
+    /(?=[^]*fast mode off)(?=[^]*for long prompts)/,
+  );
+  await admin.open('/savings/overhead');
+  expect((await admin.rows('Unclassified sources')).map((row) => row.slice(0, 2))).toEqual([
+    ['2.1.371', 'workspace_digest'],
+  ]);
+  await admin.open('/budgets/alerts');
+  await expect.poll(() => admin.page.getByText('came with claude-code 2.1.371').count()).toBe(1);
+}, 180_000);
+
 test(
   'each role gets the sections that it may read, and none of them fails in either privacy mode',
   SLOW,
@@ -114,19 +134,39 @@ test(
           .getByRole('navigation', { name: 'Sections' })
           .getByRole('link')
           .allInnerTexts();
-        seen[role] = sections.join(' ');
+        const { page } = visitor;
+        const follow = async (links) => {
+          const names = [];
+          for (const [name, href] of await links.evaluateAll((all) => all.map((a) => [a.text, a.href]))) {
+            await visitor.open(href);
+            expect(await faultsOn(visitor), `${role} at ${name}`).toEqual([]);
+            names.push(name);
+          }
+          return names.length > 0 ? ` (${names.join(', ')})` : '';
+        };
+        const found = [];
         for (const section of sections) {
           await visitor.goTo(section);
           expect(await faultsOn(visitor), `${role} at ${section}`).toEqual([]);
+          found.push(
+            section +
+              (await follow(page.getByRole('navigation', { name: /^(Savings|Usage)$/ }).getByRole('link'))),
+          );
         }
+        for (const menu of await page.getByRole('button', { name: 'Manage' }).all()) {
+          await menu.click();
+          found.push(`Manage${await follow(page.locator('.manage a'))}`);
+        }
+        seen[role] = found.join(' ').replace('Overview Outcomes Savings (Savings, Overhead, Narration)', '…');
       }
       return seen;
     };
     expect(await walk()).toEqual({
-      Admin: 'Overview Narration Members Sessions Budgets Statements Data health Settings You',
-      Viewer: 'Overview Narration Members Sessions Budgets Statements Data health',
-      'Team lead': 'Overview Narration Members Sessions Budgets Statements',
-      Member: 'Overview Narration Sessions Budgets You',
+      Admin:
+        '… Usage (Breakdown, Members, Sessions, Adoption, You) Budgets Statements Manage (Data health, Connect clients, Settings)',
+      Viewer: '… Usage (Breakdown, Members, Sessions, Adoption) Budgets Statements Manage (Data health)',
+      'Team lead': '… Usage (Breakdown, Members, Sessions, Adoption) Budgets Statements',
+      Member: '… Usage (Breakdown, Sessions, You) Budgets',
     });
 
     await admin.open('/settings/privacy');
@@ -134,8 +174,8 @@ test(
     await admin.page.getByRole('button', { name: 'Save' }).click();
     await admin.page.getByText('Saved', { exact: true }).waitFor();
     expect(await walk()).toMatchObject({
-      Viewer: 'Overview Narration Budgets Statements Data health',
-      Member: 'Overview Narration Sessions Budgets You',
+      Viewer: '… Usage (Breakdown, Adoption) Budgets Statements Manage (Data health)',
+      Member: '… Usage (Breakdown, Sessions, You) Budgets',
     });
     for (const path of PAGES.filter((path) => !path.startsWith('/settings'))) {
       await visitors.Viewer.open(path);

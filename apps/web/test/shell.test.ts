@@ -16,6 +16,9 @@ test('a name that is markup stays text on every page that shows it', async () =>
   await org.mutate('createBudget', { name, measure: 'TOTAL_COST', scope: 'EACH_MEMBER', limit: '1' });
   const paths = [
     '/',
+    '/breakdown',
+    '/savings/overhead',
+    '/adoption',
     '/members',
     '/sessions',
     '/budgets',
@@ -66,7 +69,7 @@ test('an open page follows new telemetry and midnight as one', async () => {
   await org.settled();
   await comeBack(page);
   await expect.poll(() => admin.figure('Token-billed cost')).toBe('$7.00');
-  expect((await admin.rows('Members'))[0][1]).toBe('$7.00');
+  expect((await admin.rows('Where it went'))[0][1]).toBe('$7.00');
 
   const { now } = service;
   onTestFinished(() => void (service.now = now));

@@ -11,7 +11,7 @@ test('a click on a list filters the page, and the address keeps it', async () =>
     spending(4, { 'user.email': 'dev-02@example.com' }),
   );
   expect(await admin.figure('Token-billed cost')).toBe('$7.00');
-  await admin.card('Members').getByRole('button', { name: 'dev-02@example.com' }).press('Enter');
+  await admin.card('Where it went').getByRole('button', { name: 'dev-02@example.com' }).press('Enter');
   await expect.poll(() => admin.figure('Token-billed cost')).toBe('$4.00');
   await page.reload();
   expect(await admin.figure('Token-billed cost')).toBe('$4.00');
@@ -72,7 +72,7 @@ test('an address that names what is hidden, or nothing, says so in plain words',
 
 test('every team can be found, "(none)" can be filtered on, and a search narrows the CSV', async () => {
   const many = Array.from({ length: 60 }, (_, n) => spending(100 - n, inTeam(n + 1, `Team ${n + 1}`)));
-  const { admin, page } = await adminAt('/', ...many, spending(500, dev(61)));
+  const { admin, page } = await adminAt('/breakdown', ...many, spending(500, dev(61)));
   const teams = admin.card('Teams and keys');
   await teams.getByRole('button', { name: 'Show more' }).click();
   await teams.getByRole('searchbox').fill('team 60');
@@ -81,7 +81,8 @@ test('every team can be found, "(none)" can be filtered on, and a search narrows
     .toEqual([['Team 60', '$41.00']]);
   await teams.getByRole('searchbox').fill('');
   await teams.getByRole('button', { name: '(none)' }).click();
-  await expect.poll(() => admin.figure('Token-billed cost')).toBe('$500.00');
+  await admin.goTo('Overview');
+  expect(await admin.figure('Token-billed cost')).toBe('$500.00');
 
   await admin.open('/members?find=DEV-07');
   expect((await download(page)).trim().split('\n')).toEqual([
@@ -92,7 +93,7 @@ test('every team can be found, "(none)" can be filtered on, and a search narrows
 
 test('a filter on narration gives no share of 100%', async () => {
   const { admin, page } = await adminAt('/', spending(9), spending(1, { query_source: 'agent_summary' }));
-  for (const path of ['/', '/members', '/sessions']) {
+  for (const path of ['/', '/breakdown', '/members', '/sessions', '/savings/overhead']) {
     await admin.open(`${path}?category=NARRATION`);
     expect(await page.locator('main').innerText(), path).not.toContain('100.0%');
   }
