@@ -202,8 +202,10 @@ test(
     expect(await page.locator('[data-cash-parts]').innerText()).toBe(
       'Cash is seat fees $125.00 + token-billed cost $630.00 + seat bill difference $5.00 + token bill difference $53.00 + other charges $180.00.',
     );
+    await admin.goTo('Usage');
     await page.getByRole('button', { name: 'Vendors' }).click();
     await page.getByRole('button', { name: 'AWS' }).click();
+    await admin.goTo('Overview');
     await expect.poll(() => admin.figure('Cash')).toBe('$51.00');
     await admin.open('/?from=2026-11-01&to=2026-11-15&vendor=Cursor');
     expect(await page.locator('[data-cash-parts]').innerText()).toMatch(

@@ -2,7 +2,7 @@ import { dev, emailOf, spending } from '@tokentab/testing';
 import { expect, test } from 'vitest';
 import { useDashboard } from './visiting';
 
-const { adminAt } = useDashboard();
+const { adminAt, service } = useDashboard();
 const SOON = { timeout: 20_000 };
 const ROSTER = `email,team,cost_center,plan,monthly_fee,start
 ${emailOf(1)},Web,CC-1,API,,2026-01-01
@@ -16,7 +16,13 @@ const STOP = {
 };
 
 test("a budget stops a member, and its alert's link leads to the extra that lets them go on", async () => {
-  const { org, admin, page } = await adminAt('/budgets', spending(30), spending(5, dev(2)));
+  // Only those who spent in the last week are expected to ask.
+  const yesterday = service.now.getTime() - 86_400_000;
+  const { org, admin, page } = await adminAt(
+    '/budgets',
+    spending(30, {}, yesterday),
+    spending(5, dev(2), yesterday),
+  );
   const dialog = await admin.submit('New budget', {
     Name: 'Tokens',
     Counts: 'Cash',
