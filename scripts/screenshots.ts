@@ -2,7 +2,7 @@
 // With a folder, it photographs every page into it instead: wide and narrow, light and dark.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '@tokentab/platform';
+import { addDays, dayFromDate, packagePath } from '@tokentab/platform';
 import { serveProcess, temporaryFolder } from '@tokentab/testing';
 import { launchChromium, NARROW, PAGES, Visitor, WIDE } from '@tokentab/testing/browser';
 
@@ -11,9 +11,13 @@ const [folder] = process.argv.slice(2);
 async function forReadme(visitor: Visitor): Promise<void> {
   const shoot = (name: string): Promise<unknown> =>
     visitor.page.screenshot({ path: packagePath(`docs/screenshots/${name}.png`) });
-  await visitor.page.setViewportSize({ ...WIDE, height: 900 });
+  // Tall enough for the overview's three answers.
+  await visitor.page.setViewportSize({ ...WIDE, height: 1180 });
   await visitor.open('/');
   await shoot('overview');
+  await visitor.page.setViewportSize({ ...WIDE, height: 900 });
+  await visitor.open('/savings');
+  await shoot('savings');
   await visitor.open('/narration');
   await shoot('narration');
   await visitor.open('/statements/invoice');
@@ -39,6 +43,10 @@ async function everyPage(visitor: Visitor, into: string): Promise<void> {
     const name = path.slice(1).replace('/', '-') || 'overview';
     await visitor.open(path);
     await shoot(name);
+    if (name === 'savings') {
+      await visitor.open(`${path}?changed=${addDays(dayFromDate(new Date()), -10)}`);
+      await shoot('before-and-after');
+    }
     if (name === 'budgets') {
       await page.getByRole('button', { name: 'New budget' }).click();
       await visitor.settled();
