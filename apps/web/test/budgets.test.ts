@@ -56,7 +56,7 @@ test('a budget with an exception and every kind of rule are made, and an edit ke
   await admin.fill(dialog, { 'Hour, from 0 to 23': '0' });
   await dialog.getByRole('button', { name: 'Save' }).click();
   await page.getByText('Friday at 0:00').waitFor();
-  expect(new Set((await org.org('alertRules { kind }')).alertRules.map(({ kind }) => kind)).size).toBe(9);
+  expect(new Set((await org.org('alertRules { kind }')).alertRules.map(({ kind }) => kind)).size).toBe(11);
 });
 
 test('a budget is narrowed by any dimension that has names, and an edit shows what it is narrowed by', async () => {

@@ -42,10 +42,11 @@ test(
     await admin.open('/statements/invoice?month=2026-12');
     await admin.submit('Add an account', { Name: 'Console', Vendor: 'Anthropic', 'API key': 'mistyped' });
     await page.getByText('The last pull failed').waitFor();
-    await admin.submit('Change', { 'New API key': KEY });
+    const change = admin.card('Accounts').getByRole('button', { name: 'Change', exact: true });
+    await admin.submit(change, { 'New API key': KEY });
     await page.getByText('Last pulled').waitFor();
     await expect.poll(() => admin.figure('Billed')).toBe('$412.80');
-    await admin.submit('Change', { 'Forget the key, and pull no more': true });
+    await admin.submit(change, { 'Forget the key, and pull no more': true });
     await page.getByRole('button', { name: 'Pull now' }).waitFor({ state: 'detached' });
   },
 );
