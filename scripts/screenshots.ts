@@ -12,7 +12,7 @@ async function forReadme(visitor: Visitor): Promise<void> {
   const shoot = (name: string): Promise<unknown> =>
     visitor.page.screenshot({ path: packagePath(`docs/screenshots/${name}.png`) });
   // Tall enough for the overview's three answers.
-  await visitor.page.setViewportSize({ ...WIDE, height: 1180 });
+  await visitor.page.setViewportSize({ ...WIDE, height: 1208 });
   await visitor.open('/');
   await shoot('overview');
   await visitor.page.setViewportSize({ ...WIDE, height: 900 });
