@@ -1,4 +1,4 @@
-import { dev, emailOf, event, logs, spending } from '@tokentab/testing';
+import { dev, emailOf, event, spending } from '@tokentab/testing';
 import { NARROW } from '@tokentab/testing/browser';
 import { expect, test } from 'vitest';
 import { useDashboard } from './visiting';
