@@ -115,5 +115,7 @@ test('adoption holds people against seats, and names nobody in aggregate-only mo
   await org.data(AGGREGATE_ONLY);
   await admin.open('/adoption');
   expect(await admin.figure('Active people')).toBe('2');
+  // The fee would be one person's.
+  expect(await page.locator('[data-figure="Seats never used"]').innerText()).toContain('Too few people');
   expect(await page.locator('main').innerText()).not.toContain('@example.com');
 });

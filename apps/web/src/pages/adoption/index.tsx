@@ -59,7 +59,11 @@ function Report({ filter }: { filter: SpendFilter }): ReactNode {
                 format={count}
                 formatTick={shortCount}
               />
-              <WithheldNote shown={adoption.trend.some(({ activity }) => !activity)} />
+              <WithheldNote
+                shown={[adoption.total, ...adoption.trend.map(({ activity }) => activity)].some(
+                  (counts) => !counts || counts.seatsInUse === null,
+                )}
+              />
             </Card>
             {isOverseer && <Teams {...adoption} />}
             <div className="pair">
@@ -89,7 +93,10 @@ function Headline({ total, anonymous }: Adoption): ReactNode {
       <Figure name="New" means={MEANINGS.NEW} value={count(total.newPeople)} />
       <Figure name="Lapsed" means={MEANINGS.LAPSED} value={count(total.lapsedPeople)} />
       <Figure name="Seats never used" means={MEANINGS.NEVER_USED} value={count(total.neverUsedSeats)}>
-        {total.neverUsedSeats > 0 && `${money(total.neverUsedFees)} a month in known fees`}
+        {total.neverUsedSeats !== 0 &&
+          (total.neverUsedFees === null
+            ? 'Too few people to show'
+            : `${money(total.neverUsedFees)} a month in known fees`)}
       </Figure>
     </Figures>
   );

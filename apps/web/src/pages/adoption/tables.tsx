@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { count, longDay, NO_FIGURE } from '../../format';
+import { WithheldNote } from '../../parts/withheld-note';
 import { useChoice, useFilter } from '../../state';
 import { Card, type Column, Empty, Table, Tabs } from '../../ui';
 import { type Adoption, MEANINGS, MOST_NAMES } from './query';
@@ -37,6 +38,7 @@ export function Teams({ teams }: Adoption): ReactNode {
           figure('Never used', MEANINGS.NEVER_USED, 'neverUsedSeats'),
         ]}
       />
+      <WithheldNote shown={teams.some(({ counts }) => Object.values(counts).includes(null))} />
     </Card>
   );
 }
