@@ -50,7 +50,7 @@ test.concurrent('every saving on tokens is what it comes to by hand, the most ca
     ['FAST_MODE', '12.00', '0.00', false, 'CLAUDE_CODE_DISABLE_FAST_MODE=1'],
     ['CACHE_MISSES', '4.80', '0.00', true, null],
     ['CHEAPER_MODEL', '4.00', '1.00', true, 'CLAUDE_CODE_SUBAGENT_MODEL=claude-sonnet-5-6'],
-    ['LONG_PROMPTS', '0.10', '0.00', false, 'CLAUDE_CODE_DISABLE_1M_CONTEXT=1'],
+    ['LONG_PROMPTS', '0.10', '0.00', false, 'CLAUDE_CODE_AUTO_COMPACT_WINDOW=100000'],
     ['DISABLE_NARRATION', '0.021', '0.00', false, 'CLAUDE_CODE_DISABLE_AGENT_PROGRESS_SUMMARIES=1'],
     ['SHORT_NOTES_NARRATION', '0.020775', '0.00', true, 'claude update'],
     ['DISABLE_SUGGESTIONS', '0.00', '3.00', false, 'CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION=false'],

@@ -20,5 +20,5 @@ export { holesIn, mergeRuns } from './sequence';
 export * from './sample';
 export * from './transcripts';
 export { accountKey } from './agents/claude-code';
-export { SAVING_STEPS, type SavingStep, stepToModel } from './saving-steps';
+export { SAVING_STEPS, type SavingStep, stepToModel, stepToShortPrompts } from './saving-steps';
 export { compareVersions } from './versions';

@@ -29,11 +29,6 @@ export const SAVING_STEPS = {
     step: 'Keep to one model and one set of tools within a session, and start a new session after a long break.',
     setting: null,
   },
-  LONG_PROMPTS: {
-    title: 'Stay below the surcharge for long prompts',
-    step: "Compact earlier. The setting keeps a context within 200,000 tokens, and some models' surcharge starts elsewhere.",
-    setting: 'CLAUDE_CODE_DISABLE_1M_CONTEXT=1',
-  },
   FAST_MODE: {
     title: 'Switch fast mode off',
     step: 'The same model answers at its standard speed.',
@@ -48,5 +43,14 @@ export function stepToModel(model: string, categories: readonly Category[]): Sav
     title: `Run ${forSubagents ? 'subagents' : 'this work'} on ${model}`,
     step: 'Try it with one team first, and compare before and after.',
     setting: model.startsWith('claude-') ? `${variable}=${model}` : null,
+  };
+}
+
+/** `limit` is where the surcharge starts, on those of the models that Claude Code runs. */
+export function stepToShortPrompts(limit: number | undefined): SavingStep {
+  return {
+    title: 'Stay below the surcharge for long prompts',
+    step: 'Compact earlier, or start a new session for a new task. Each compaction has a cost of its own.',
+    setting: limit === undefined ? null : `CLAUDE_CODE_AUTO_COMPACT_WINDOW=${limit}`,
   };
 }

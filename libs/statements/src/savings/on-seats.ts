@@ -24,21 +24,20 @@ export async function onSeats(reader: Reader, filter: SpendFilter, now: Date): P
     unknownBilling: 0n,
   });
   const steadyUse = `Each day's use is the mean from ${advice.from} to ${advice.to}.`;
-  const step = 'The seat advice says whose. A contract may hold seats until it is renewed.';
   return [
     {
       kind: 'FEWER_SEATS',
       title: 'Give up seats that cost more than their use',
-      step,
+      step: 'The seat advice says whose. A contract may hold seats until it is renewed.',
       setting: null,
       saving: saving(all !== null && bySeats !== null, ['IDLE_SEAT', 'MOVE_TO_TOKENS']),
-      evidence: `${countOf(count('idleSeats'), 'idle seat')}, and ${count('movesToTokens')} whose use would cost less by the token.`,
+      evidence: `${countOf(count('idleSeats'), 'idle seat')}, and ${count('movesToTokens')} whose use would cost less by the token. A seat with no telemetry is not counted: adoption lists those.`,
       assumptions: [steadyUse],
     },
     {
       kind: 'MORE_SEATS',
       title: 'Give heavy token users a seat',
-      step,
+      step: 'The seat advice says who, and which seat.',
       setting: null,
       saving: saving(bySeats !== null, ['MOVE_TO_SEAT']),
       evidence: `A seat would cost less than the tokens of ${countOf(count('movesToSeat'), 'member')}.`,

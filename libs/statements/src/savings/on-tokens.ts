@@ -1,6 +1,6 @@
 import type { Reader } from '@tokentab/orgs';
 import { countOf } from '@tokentab/platform';
-import { displayRoundPercent, displayUsd } from '@tokentab/pricing';
+import { displayRoundPercent, displayUsd, longPromptLimits } from '@tokentab/pricing';
 import {
   cacheEfficiency,
   cheaperModel,
@@ -14,7 +14,7 @@ import {
   unlessTooFew,
   WITHHELD,
 } from '@tokentab/reports';
-import { type Category, SAVING_STEPS, stepToModel } from '@tokentab/telemetry';
+import { type Category, SAVING_STEPS, stepToModel, stepToShortPrompts } from '@tokentab/telemetry';
 import { type Opportunity, TOO_FEW } from './opportunity';
 
 /** A slice of the work, and the model to price it on. */
@@ -67,10 +67,11 @@ export async function onCache(reader: Reader, filter: SpendFilter): Promise<Oppo
 
 export async function onPremiums(reader: Reader, filter: SpendFilter): Promise<Opportunity[]> {
   const { longPrompts, fastMode } = await premiums(reader, filter);
+  const limits = longPrompts.models.filter((model) => model.startsWith('claude-')).flatMap(longPromptLimits);
   return [
     {
       kind: 'LONG_PROMPTS',
-      ...SAVING_STEPS.LONG_PROMPTS,
+      ...stepToShortPrompts(limits.sort((a, b) => a - b)[0]),
       saving: longPrompts.saving,
       evidence: naming(
         longPrompts,
