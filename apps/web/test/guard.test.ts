@@ -91,7 +91,10 @@ test('a quarterly cash budget gives a cost centre its own limit and an extra, in
   await admin.submit('Grant an extra', { 'Extra, in dollars': '10' });
   await expect.poll(() => admin.figure('Remaining'), SOON).toBe('$55.00');
 
-  expect(await admin.figure('This quarter so far')).toBe('$35.00');
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await expect
+    .poll(() => page.locator('[data-cash-outlook]').innerText(), SOON)
+    .toContain('this quarter ($35.00 so far)');
 });
 
 test('conditions on ids and enum values are shown by name, and an edit keeps them', async () => {

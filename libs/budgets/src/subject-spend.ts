@@ -1,7 +1,7 @@
 import type { Dimension } from '@tokentab/dimensions';
 import { NONE, type Reader } from '@tokentab/orgs';
 import { groupedBy } from '@tokentab/platform';
-import { Spend, spendBy, type SpendFilter, totalSpend } from '@tokentab/reports';
+import { type Part, Spend, spendBy, type SpendFilter, totalSpend } from '@tokentab/reports';
 import { onlyIdIn, type Scoped, SUBJECT_AXES, SUBJECT_KINDS } from './scope';
 import { type Subject, THE_ORG } from './subjects';
 
@@ -19,9 +19,10 @@ export async function spendInScope(
   scoped: Scoped,
   filter: SpendFilter,
   movedIds?: number[],
+  parts?: Part[],
 ): Promise<SubjectSpend[]> {
   const kind = SUBJECT_KINDS[scoped.scope];
-  if (kind === 'org') return [{ subject: THE_ORG, spend: await totalSpend(reader, filter) }];
+  if (kind === 'org') return [{ subject: THE_ORG, spend: await totalSpend(reader, filter, parts) }];
 
   const only = onlyIdIn(scoped);
   const { list, axis } = SUBJECT_AXES[kind];
@@ -29,7 +30,7 @@ export async function spendInScope(
   if (only !== null) ids = ids?.includes(only) === false ? [] : [only];
   if (ids?.length === 0) return [];
 
-  const groups = await spendBy(reader, { ...filter, [list]: ids }, [axis]);
+  const groups = await spendBy(reader, { ...filter, [list]: ids }, [axis], parts);
   if (only !== null) return [{ subject: { kind, id: only }, spend: groups[0]?.spend ?? new Spend() }];
   return groups
     .filter(({ keys }) => keys[0] !== NONE)

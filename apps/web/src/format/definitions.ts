@@ -1,6 +1,6 @@
 /** What the figures that several pages show mean. docs/figures.md has the whole of it. */
 export const DEFINITIONS = {
-  cash: 'What vendors charge: seat fees, token-billed cost, the differences to booked bills, and other charges.',
+  cash: "What vendors charge: seat fees, token-billed cost, the differences to booked bills, and other charges. Each vendor's part is rounded to cents, as on its bill.",
   seatFee:
     "The roster's fee, or else the plan's list price, prorated by calendar days. An unused seat counts too.",
   tokenBilled:

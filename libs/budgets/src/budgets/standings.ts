@@ -1,6 +1,6 @@
 import { loadMerges, NONE, orgOf, type Reader } from '@tokentab/orgs';
 import { type Day, dayAt, type DayRange } from '@tokentab/platform';
-import { Spend, type SpendFilter } from '@tokentab/reports';
+import { type Part, Spend, type SpendFilter } from '@tokentab/reports';
 import { SUBJECT_KINDS } from '../scope';
 import { spendInScope, splitSubjects, type SubjectSpend } from '../subject-spend';
 import { type Subject, subjectKey } from '../subjects';
@@ -28,13 +28,14 @@ export const filterOf = ({ filter }: Budget, days: DayRange): SpendFilter => ({
 
 const idOf = (subject: Subject): number => (subject.kind === 'org' ? NONE : subject.id);
 
-/** Nearest to the limit first. Members with no limit are left out. */
+/** Nearest to the limit first. Members with no limit are left out. With `parts`, each spend has only those. */
 export async function standingsIn(
   reader: Reader,
   budget: Budget,
   days: DayRange,
   now: Date,
   movedIds?: number[],
+  parts?: Part[],
 ): Promise<Standing[]> {
   const current = await afterMerges(reader, budget);
   const limitOf = limitFinder(budget, days, await loadMerges(reader));
@@ -46,6 +47,7 @@ export async function standingsIn(
     current,
     filterOf(budget, days),
     fixed.size > 0 ? undefined : movedIds,
+    parts,
   );
   const seen = new Set(spending.map(({ subject }) => idOf(subject)));
   const idle = [...fixed.keys()].flatMap((id) =>

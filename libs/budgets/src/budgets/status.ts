@@ -1,6 +1,6 @@
 import { memberById, minimumOf, orgOf, type Reader, readerOfEveryone, selfOf, teamOf } from '@tokentab/orgs';
 import { type Day, dayAt, type DayRange, fiscalPeriodAround } from '@tokentab/platform';
-import { areFew, type Figure, isTooFew, unless } from '@tokentab/reports';
+import { areFew, type Figure, isTooFew, partsFor, unless } from '@tokentab/reports';
 import { footprintsOf, maySee } from '../privacy';
 import { checkScope, SUBJECT_AXES } from '../scope';
 import { personIn, subjectNamer } from '../subjects';
@@ -44,8 +44,9 @@ export async function budgetStatus(
   const days = fiscalPeriodAround(day ?? dayAt(now, timeZone), budget.period, org);
   const filter = filterOf(budget, days);
 
-  const all = await standingsIn(everyone, await narrowed(reader, budget, asked), days, now);
   const { split, byBilling } = MEASURES[budget.measure];
+  const parts = partsFor(['unknownBillingCost', split ?? 'cost']);
+  const all = await standingsIn(everyone, await narrowed(reader, budget, asked), days, now, undefined, parts);
   const figures =
     visibility.kind === 'everyone' ? [] : all.map(({ subject }) => ({ subject, filter, split }));
   const footprint = await footprintsOf(everyone, figures);

@@ -47,10 +47,10 @@ export async function coverage(caller: Reader, filter: SpendFilter, now: Date): 
 async function coverageOf(reader: Admitted, filter: SpendFilter, now: Date): Promise<Coverage> {
   // By member, for the findings. `coverage` sees to what is shown of it.
   const unguarded = { ...reader, minimum: undefined };
-  const members = await spendBy(unguarded, filter, ['MEMBER']);
-  const spend = Spend.of(members.map((member) => member.spend));
+  const members = await spendBy(unguarded, filter, ['MEMBER'], ['unpricedRequests']);
+  const spend = await totalSpend(unguarded, filter);
   const seen = spend.narration.ofCost;
-  const inRequests = await requestFindings(unguarded, filter, members);
+  const inRequests = await requestFindings(unguarded, filter, spend, members);
   // Metrics and sequence numbers know who sent them and when, and nothing else that a filter can ask.
   if (narrowingsOf(filter).some((name) => name !== 'memberIds')) {
     return {
@@ -179,11 +179,14 @@ function metricFindings(gaps: MetricGap[], withRequests: Set<number>): Finding[]
   ];
 }
 
-async function requestFindings(reader: Reader, filter: SpendFilter, members: Group[]): Promise<Finding[]> {
+async function requestFindings(
+  reader: Reader,
+  filter: SpendFilter,
+  total: Spend,
+  members: Group[],
+): Promise<Finding[]> {
   const unpriced = members.filter(({ spend }) => spend.unpricedRequests > 0n);
-  const anySourceless = members.some(({ spend }) =>
-    spend.cells.some(({ category }) => category === 'UNATTRIBUTED'),
-  );
+  const anySourceless = total.cells.some(({ category }) => category === 'UNATTRIBUTED');
   // Only Claude Code's are a fault: Codex never names a source.
   const sourceless = anySourceless
     ? (await spendBy(reader, { ...filter, categories: ['UNATTRIBUTED'] }, ['MEMBER', 'CODING_AGENT'])).filter(

@@ -2,6 +2,8 @@ import { localDayOf, OUTCOME_COLUMNS, voidedSessionDays } from '@tokentab/ledger
 import { listLabels, loadMerges, loadRoster, NONE, orgOf, type Reader } from '@tokentab/orgs';
 import {
   addDays,
+  allOf,
+  arrayOf,
   type DayRange,
   mapInSlices,
   momentsOf,
@@ -13,6 +15,7 @@ import {
 import { CLAUDE_CODE } from '@tokentab/telemetry';
 import type { Axis } from '../axes';
 import { type Narrowing, narrowingsOf, type SpendFilter, visibleSpend } from '../filter';
+import { visibleFilter } from '../privacy';
 
 /** A metric names its session, its sender and its repository. It has no model, category or billing to filter by. */
 const ANSWERABLE: Narrowing[] = [
@@ -29,7 +32,7 @@ const ANSWERABLE: Narrowing[] = [
 export const canAnswer = (filter: SpendFilter): boolean =>
   narrowingsOf(filter).every((name) => ANSWERABLE.includes(name));
 
-const COLUMNS = Object.values(OUTCOME_COLUMNS);
+const SUMS = Object.values(OUTCOME_COLUMNS).map((name) => `sum_bigint(${name}) AS ${name}`);
 
 /** As `spendSource`, over outcomes: `r` has a rollup's names for its columns, and `p` a profile's. */
 export async function outcomeSource(reader: Reader, filter: SpendFilter, by: Axis[]): Promise<Sql> {
@@ -39,13 +42,23 @@ export async function outcomeSource(reader: Reader, filter: SpendFilter, by: Axi
   // A day wider, for the sealed days of an earlier time zone.
   const wide = { from: addDays(filter.from, -1), to: addDays(filter.to, 1) };
   const { since, before } = momentsOf(wide, timeZone);
+  const merges = await loadMerges(reader);
+  const memberIds = visibleFilter(reader, filter).memberIds?.flatMap((id) => merges.idsOf(id));
+  const narrowed = [
+    filter.sessionIds && sql`session_id = ANY(${arrayOf('int', filter.sessionIds)})`,
+    memberIds &&
+      sql`identity_id IN (SELECT id FROM identities WHERE org_id = ${orgId} AND member_id = ANY(${arrayOf('int', memberIds)}))`,
+  ];
+  // Summed by day first and apart. Postgres expects a range of worked-out days to take next to no rows, and would sort them all.
   const made = sql`
     SELECT o.*, key_id, coalesce(person_id, member_id) AS member_id FROM (
-      SELECT org_id, session_id, identity_id, origin_id, ${raw(COLUMNS.join())},
-        coalesce(sealed_day, ${localDayOf(sql`quarter`, wide, timeZone)}) AS day
-      FROM outcomes WHERE org_id = ${orgId} AND quarter >= ${since} AND quarter < ${before}) o
+      SELECT org_id, session_id, identity_id, origin_id, coalesce(sealed_day, ${localDayOf(sql`quarter`, wide, timeZone)}) AS day,
+        ${raw(SUMS.join())}
+      FROM outcomes WHERE org_id = ${orgId} AND quarter >= ${since} AND quarter < ${before}
+        AND ${allOf(narrowed)}
+      GROUP BY 1, 2, 3, 4, 5 OFFSET 0) o
     JOIN identities i ON i.id = identity_id AND i.org_id = ${orgId}
-    LEFT JOIN (${(await loadMerges(reader)).rows}) merges ON merged_id = member_id
+    LEFT JOIN (${merges.rows}) merges ON merged_id = member_id
     WHERE NOT EXISTS (
       SELECT FROM (${voidedSessionDays(reader, wide, timeZone)}) voided
       WHERE voided.session_id = o.session_id AND voided.day = o.day)`;

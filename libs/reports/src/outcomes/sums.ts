@@ -44,7 +44,7 @@ export async function talliesBy(reader: Admitted, filter: SpendFilter, by?: Grou
     return sql`
       SELECT ${side}::text AS side, key, paired, ${firstMembers(reader)} AS "memberIds", json_build_object(${raw(sums.join())}) AS sums
       FROM (
-        SELECT key, member_id, session_id <> ${NONE} AND ${isPaired} AS paired, ${raw(names.map((name) => `sum(${name}) AS ${name}`).join())}
+        SELECT key, member_id, session_id <> ${NONE} AND ${isPaired} AS paired, ${raw(names.map((name) => `sum_bigint(${name}) AS ${name}`).join())}
         FROM ${raw(side)} own LEFT JOIN (SELECT DISTINCT session_id, true AS found FROM ${raw(other)}) other USING (session_id)
         GROUP BY 1, 2, 3) by_member
       GROUP BY key, paired`;

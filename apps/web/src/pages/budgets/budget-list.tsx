@@ -7,7 +7,6 @@ import { Badge, Card, Empty, Loaded, Meter, Notice, Table } from '../../ui';
 import { type Budget, BUDGETS, describe, isOnEach } from './budget';
 import { BudgetDetail } from './budget-detail';
 import { BudgetForm } from './budget-form';
-import { CashOutlook } from './cash-outlook';
 import { useConditionWords } from './conditions';
 import { FaultBadge } from './faults';
 import { Stops } from './stops';
@@ -17,7 +16,6 @@ export function BudgetList(): ReactNode {
   return (
     <>
       <Budgets />
-      {isOverseer && <CashOutlook />}
       {isOverseer && <Stops />}
     </>
   );

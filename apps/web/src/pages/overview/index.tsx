@@ -9,6 +9,7 @@ import { SpendTrend } from '../../parts/spend-trend';
 import { TopList } from '../../parts/top-list';
 import { useFilter, useRange, useViewer } from '../../state';
 import { Card, DownloadLink } from '../../ui';
+import { CashOutlook } from './cash-outlook';
 import { Movement } from './movement';
 import { Pointers } from './pointers';
 
@@ -33,6 +34,7 @@ export default function Overview(): ReactNode {
     >
       <Card title="What we paid">
         <SpendFigures filter={filter} />
+        {isOverseer && <CashOutlook />}
         <SpendTrend filter={filter} />
       </Card>
       <OutcomeCard
