@@ -1,5 +1,5 @@
 export { ALERT_WAITS, type AlertWaits, checkAlerts } from './alerts/check';
-export { hasUncheckedRules, orgsNearThresholds, orgsWithUncheckedRules } from './alerts/due';
+export { hadBurst, hasUncheckedRules, orgsNearThresholds, orgsWithUncheckedRules } from './alerts/due';
 export type { NamedLine } from './alerts/disclose';
 export { ALERT_MESSAGES, alertHistory, HISTORY_LINES, type PastMessage } from './alerts/history';
 export { checkAllAfresh, rearmAlerts } from './alerts/rearm';

@@ -74,6 +74,11 @@ export class Jobs {
     if (!(await this.add(queue, String(id)))) void this.runUnqueued?.(queue, String(id));
   }
 
+  /** Ahead of the routine jobs, also where one of them is this id's. Its work must bear running twice at once. */
+  async putFirst(queue: QueueName, id: string): Promise<void> {
+    if (!(await this.add(queue, id, {}))) this.wake(queue, id);
+  }
+
   /** With no delay it goes to the back of the queue. A delayed job that can't be queued is left to the sweep. */
   async again(queue: QueueName, id: string, delayMs: number): Promise<void> {
     if (delayMs > 0) await this.add(queue, id, { delay: Math.ceil(delayMs) });
@@ -103,7 +108,7 @@ export class Jobs {
   }
 
   /** False where the job may not have been queued. */
-  private async add(queue: QueueName, id: string, options = onceAtATime(id)): Promise<boolean> {
+  private async add(queue: QueueName, id: string, options = routine(queue, id)): Promise<boolean> {
     if (this.isClosed || !this.backend.isConnected) return false;
     try {
       await pTimeout(this.queues[queue].add(queue, { id }, options), QUEUE_TIMEOUT);
@@ -117,6 +122,10 @@ export class Jobs {
 }
 
 /** At most one job of an id runs and one waits, so a wake-up during a run is not lost. */
-function onceAtATime(id: string): JobsOptions {
-  return { deduplication: { id: `${id}/${Math.floor(Date.now() / SAME_JOB_MS)}`, keepLastIfActive: true } };
+function routine(queue: QueueName, id: string): JobsOptions {
+  return {
+    deduplication: { id: `${id}/${Math.floor(Date.now() / SAME_JOB_MS)}`, keepLastIfActive: true },
+    // BullMQ first takes the jobs that have no priority: here a burst's check, and one that has gathered its alerts.
+    priority: queue === 'alerts' ? 1 : undefined,
+  };
 }

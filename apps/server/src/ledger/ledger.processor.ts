@@ -1,6 +1,6 @@
 import { Processor } from '@nestjs/bullmq';
 import { Inject, type OnModuleInit } from '@nestjs/common';
-import { hasUncheckedRules, orgsNearThresholds } from '@tokentab/budgets';
+import { hadBurst, hasUncheckedRules, orgsNearThresholds } from '@tokentab/budgets';
 import {
   forgetOldChanges,
   LedgerInUse,
@@ -42,19 +42,27 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
   async work(orgId: string): Promise<number | undefined> {
     const { log, clock, rulesVersion } = this;
     // Asking costs a fraction of a job, and the answer is mostly no.
-    let needsCheck = false;
-    const afterWrite = async (tenant: Tenant): Promise<boolean> =>
-      (needsCheck = await hasUncheckedRules(tenant, clock.now()));
+    let [needsCheck, isUrgent] = [false, false];
+    const afterWrite = async (tenant: Tenant): Promise<void> => {
+      needsCheck = await hasUncheckedRules(tenant, clock.now());
+      // On a new day every organisation's budgets are checked afresh, and a burst must not wait behind them all.
+      isUrgent = needsCheck && this.isCrowded && (await hadBurst(tenant));
+    };
     const setup = { log, clock, rulesVersion, retryMs: this.config.intervals.retryMs, afterWrite };
     try {
       const { restated, backlog } = await takeLedgerTurn(this.database, Number(orgId), setup);
-      if (needsCheck || restated) this.jobs.wake('alerts', orgId);
+      if (isUrgent) await this.jobs.putFirst('alerts', orgId);
+      else if (needsCheck || restated) this.jobs.wake('alerts', orgId);
       return backlog ? 0 : undefined;
     } catch (error) {
       if (error instanceof LedgerInUse) return this.config.intervals.wakeMs;
       if (!(error instanceof OutdatedRules)) throw error;
       return this.standBack();
     }
+  }
+
+  private get isCrowded(): boolean {
+    return this.jobs.paceMs('ledger') > this.config.intervals.sweepMs;
   }
 
   /** Rules only get newer, so it takes no more of the queue's jobs. This one goes back, once. */
@@ -67,7 +75,7 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
 
   protected async waitingIds(): Promise<number[]> {
     const orgIds = await this.database.acrossOrgs(orgsWithLedgerWork);
-    if (this.jobs.paceMs('ledger') > this.config.intervals.sweepMs) {
+    if (this.isCrowded) {
       const near = await this.database.acrossOrgs((tx) => orgsNearThresholds(tx, orgIds));
       for (const orgId of near) void this.jobs.hurry('ledger', orgId);
     }

@@ -25,6 +25,16 @@ export async function hasUncheckedRules({ orgId, tx }: Tenant, now: Date): Promi
   return found > 0;
 }
 
+/** Whether the ledger's last write alone added enough to take a budget from far off to its threshold. */
+export async function hadBurst({ orgId, tx }: Tenant): Promise<boolean> {
+  const found = await tx.$executeRaw`
+    SELECT FROM (
+      SELECT run_nanos - coalesce(lead(run_nanos) OVER (ORDER BY id DESC), 0) AS added FROM ledger_changes
+      WHERE org_id = ${orgId} ORDER BY id DESC LIMIT 1) last
+    WHERE added >= ${NEAR_NANOS}::float8`;
+  return found > 0;
+}
+
 /** For the sweep. */
 export async function orgsWithUncheckedRules(tx: Transaction, now: Date): Promise<number[]> {
   const orgs = await tx.$queryRaw<{ org_id: number }[]>`
