@@ -107,6 +107,11 @@ test.concurrent('a cost per commit pairs sessions, and says what it leaves out',
     costPerPullRequest: null,
     editAcceptance: 0.75,
   });
+  const revision = async () => (await org.org('freshness { revision }')).freshness.revision;
+  const before = await revision();
+  await org.send(metrics([{ metric: 'active_time.total', value: 5, at: `${DAY}T12:02:00Z` }]));
+  await org.settled();
+  expect(await revision()).not.toBe(before);
   const member = await org.newKey('MEMBER', { memberEmail: emailOf(1) });
   expect(await outcomes(member, 'commits costPerCommit')).toEqual({ commits: '4', costPerCommit: '2.50' });
 

@@ -8,7 +8,7 @@ export interface Freshness {
   secondsLeftToday: number;
 }
 
-/** Open pages ask for this again and again, so each part is one step into an index. */
+/** Open pages ask for this again and again, so each part is one step into an index. Of the outcomes, only the latest are looked at. */
 export async function freshnessOf(tenant: Tenant, now: Date): Promise<Freshness> {
   const { orgId, tx } = tenant;
   const { timeZone } = await orgOf(tenant);
@@ -22,7 +22,9 @@ export async function freshnessOf(tenant: Tenant, now: Date): Promise<Freshness>
       concat(
         (SELECT max(id) FROM audit_entries WHERE org_id = ${orgId}), '/',
         (SELECT max(id) FROM excluded_requests WHERE org_id = ${orgId}), '/',
-        (SELECT max(id) FROM alert_messages WHERE org_id = ${orgId})
+        (SELECT max(id) FROM alert_messages WHERE org_id = ${orgId}), '/',
+        (SELECT concat(min(quarter), sum(coalesce(reading, cardinality(marks)))) FROM outcomes WHERE org_id = ${orgId}
+          AND quarter = (SELECT max(quarter) FROM outcomes WHERE org_id = ${orgId} AND quarter <= ${now}))
       ) AS others`;
   const today = dayAt(now, timeZone);
   // Figures that are half recalculated are not worth asking for again.
