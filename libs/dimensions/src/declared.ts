@@ -6,6 +6,15 @@ export const CATEGORIES = [
   'UNATTRIBUTED',
 ] as const;
 
+/** What the client spends on itself, rather than on the work that it was asked for. */
+export const OVERHEAD_CATEGORIES: readonly (typeof CATEGORIES)[number][] = [
+  'NARRATION',
+  'COMPACTION',
+  'SUGGESTION',
+  'HOUSEKEEPING',
+  'CLASSIFIER',
+];
+
 const tag = <Place extends 1 | 2 | 3>(place: Place) =>
   ({
     name: `TAG_${place}`,

@@ -1,7 +1,7 @@
 import type { Declaration, OptionalParts } from './declaration';
 import { DECLARED } from './declared';
 
-export { CATEGORIES } from './declared';
+export { CATEGORIES, OVERHEAD_CATEGORIES } from './declared';
 
 type Declared = (typeof DECLARED)[number] & OptionalParts;
 

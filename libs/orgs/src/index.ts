@@ -14,7 +14,16 @@ export {
   rotateKey,
   updateKey,
 } from './keys';
-export { type Label, labelById, type LabelKind, labelNames, listLabels, NONE, provideLabels } from './labels';
+export {
+  type Label,
+  labelById,
+  labelIds,
+  type LabelKind,
+  labelNames,
+  listLabels,
+  NONE,
+  provideLabels,
+} from './labels';
 export {
   isEmail,
   listMembers,

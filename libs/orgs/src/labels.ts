@@ -51,6 +51,11 @@ export async function labelNames(tenant: Tenant, kind: LabelKind): Promise<Map<n
   return new Map((await listLabels(tenant, kind)).map(({ id, name }) => [id, name]));
 }
 
+/** By the name as the roster gives it. */
+export async function labelIds(tenant: Tenant, kind: LabelKind): Promise<Map<string | undefined, number>> {
+  return new Map((await listLabels(tenant, kind)).map(({ id, name }) => [name, id]));
+}
+
 export async function labelById({ orgId, tx }: Tenant, kind: LabelKind, id: number): Promise<Label> {
   return (
     (await tx.label.findFirst({ where: { orgId, kind, id } })) ??

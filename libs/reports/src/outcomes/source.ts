@@ -1,5 +1,5 @@
 import { localDayOf, OUTCOME_COLUMNS, voidedSessionDays } from '@tokentab/ledger';
-import { listLabels, loadMerges, loadRoster, NONE, orgOf, type Reader } from '@tokentab/orgs';
+import { labelIds, loadMerges, loadRoster, NONE, orgOf, type Reader } from '@tokentab/orgs';
 import {
   addDays,
   allOf,
@@ -93,9 +93,7 @@ async function inGroups(reader: Reader, made: Sql, { from, to }: DayRange): Prom
 
 async function rosterRows(reader: Reader, range: DayRange): Promise<Sql> {
   const roster = await loadRoster(reader);
-  const idsOf = async (kind: 'TEAM' | 'COST_CENTER'): Promise<Map<string | undefined, number>> =>
-    new Map((await listLabels(reader, kind)).map(({ id, name }) => [name, id]));
-  const [teamIds, costCenterIds] = [await idsOf('TEAM'), await idsOf('COST_CENTER')];
+  const [teamIds, costCenterIds] = [await labelIds(reader, 'TEAM'), await labelIds(reader, 'COST_CENTER')];
   const stretches = await mapInSlices(roster.memberIds, (memberId) =>
     roster
       .stretchesIn(memberId, range)

@@ -1,4 +1,4 @@
-import { listLabels, loadCensus, loadRoster, NONE, type Reader, type Seat } from '@tokentab/orgs';
+import { labelIds, loadCensus, loadRoster, NONE, type Reader, type Seat } from '@tokentab/orgs';
 import {
   addDays,
   type Day,
@@ -34,7 +34,7 @@ export async function peopleIn(
   range: DayRange,
 ): Promise<{ people: Person[]; anonymous: number }> {
   const [roster, census] = [await loadRoster(reader), await loadCensus(reader)];
-  const teamIds = new Map((await listLabels(reader, 'TEAM')).map(({ id, name }) => [name, id]));
+  const teamIds = await labelIds(reader, 'TEAM');
   const lookedAt = { from: addDays(range.from, -LOOK_BACK_DAYS), to: range.to };
   const active = await groupInSlices(await activeDays(reader, lookedAt), ({ memberId }) => memberId);
   const seenBefore = await membersSeenIn(reader, { from: ALL_TIME.from, to: addDays(range.from, -1) });
@@ -60,7 +60,7 @@ export async function peopleIn(
       );
     return {
       memberId,
-      teamId: teamIds.get(roster.on(memberId, range.to).TEAM ?? '') ?? own[0]?.teamId ?? NONE,
+      teamId: teamIds.get(roster.on(memberId, range.to).TEAM) ?? own[0]?.teamId ?? NONE,
       uses,
       seats,
       lastDay: last === undefined ? null : (days[last] as Day),

@@ -1,5 +1,6 @@
 import { readerOfEveryone } from '@tokentab/orgs';
 import { addDays, type Day, dayFromDate, jsonRows, sql, type Tenant, type Warning } from '@tokentab/platform';
+import { ALL_TIME } from '@tokentab/reports';
 import { daysOf, type Month } from '../months';
 import { Accruals } from '../statement/accruals';
 import { seatShortfall } from '../statement/billed-seats';
@@ -33,7 +34,7 @@ export const ifLongAgo = (day: Day, now: Date): Warning[] =>
 export async function ifNothingCounts(
   { orgId, tx }: Tenant,
   account: VendorAccount,
-  since: Day = '2000-01-01',
+  since: Day = ALL_TIME.from,
 ): Promise<Warning[]> {
   if (account.workspaces.length + account.products.length === 0) return [];
   const reports = await jsonRows<{ source: InvoiceSource; month: Month; names: string[] }>(

@@ -1,4 +1,4 @@
-import { type BillingMode, labelNames, loadRoster, NONE, type Reader, type Roster } from '@tokentab/orgs';
+import { type BillingMode, labelIds, loadRoster, NONE, type Reader, type Roster } from '@tokentab/orgs';
 import { type DayRange, daysIn, eachInSlices, groupInSlices } from '@tokentab/platform';
 import { sumColumns, vendorsInUse } from '@tokentab/reports';
 import { takeTurn } from '../turn';
@@ -47,14 +47,12 @@ export class Accruals {
 
   static async load(reader: Reader): Promise<Accruals> {
     await takeTurn(reader);
-    const idsOf = async (kind: 'TEAM' | 'COST_CENTER'): Promise<Map<string, number>> =>
-      new Map([...(await labelNames(reader, kind))].map(([id, name]) => [name, id]));
     return new Accruals(
       reader,
       await vendorsInUse(reader),
       await loadRoster(reader),
-      await idsOf('TEAM'),
-      await idsOf('COST_CENTER'),
+      await labelIds(reader, 'TEAM'),
+      await labelIds(reader, 'COST_CENTER'),
     );
   }
 

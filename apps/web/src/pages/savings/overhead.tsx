@@ -1,3 +1,4 @@
+import { OVERHEAD_CATEGORIES } from '@tokentab/dimensions';
 import type { ComponentProps, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { graphql, type Schema, useApi } from '../../api';
@@ -19,13 +20,6 @@ const SOURCES = graphql(`
   }
 `);
 
-const OVERHEAD: Schema<'Category'>[] = [
-  'NARRATION',
-  'COMPACTION',
-  'SUGGESTION',
-  'HOUSEKEEPING',
-  'CLASSIFIER',
-];
 const byVersion = new Intl.Collator('en', { numeric: true }).compare;
 
 export default function Overhead(): ReactNode {
@@ -54,7 +48,7 @@ export default function Overhead(): ReactNode {
         title="Known overhead"
         lead="Requests that the client makes by itself, each as a share of its version's cost. The newest version comes first."
         filter={filter}
-        categories={OVERHEAD}
+        categories={[...OVERHEAD_CATEGORIES]}
         empty="No request on these days was overhead."
       />
     </SpendPage>
