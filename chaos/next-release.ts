@@ -48,10 +48,8 @@ export async function buildNextRelease(): Promise<string> {
     return code === undefined ? undefined : { code, map: null };
   };
   // By its path, since it must stay out of this program's own bundle.
-  const { bundle } = await import(pathToFileURL(packagePath('scripts/bundle.mjs')).href);
-  await bundle({ tokentab: packagePath('apps/cli/src/main.ts') }, join(folder, 'dist/node'), [
-    { name: 'next-release', transform },
-  ]);
+  const { bundleCommand } = await import(pathToFileURL(packagePath('scripts/bundle.mjs')).href);
+  await bundleCommand(join(folder, 'dist/node'), [{ name: 'next-release', transform }]);
   if (unmade.size > 0) throw new Error(`The source no longer has ${[...unmade][0]?.[0]}.`);
   return join(folder, 'dist/node/tokentab.js');
 }

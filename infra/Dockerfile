@@ -2,13 +2,12 @@
 FROM node:24-slim AS build
 WORKDIR /source
 COPY . .
-RUN npm run build && npm prune --omit=dev --omit=optional --ignore-scripts
+RUN npm run build
 
 # It holds no Postgres, so it needs DATABASE_URL.
 FROM node:24-slim
 WORKDIR /app
 COPY --from=build /source/package.json /source/schema.graphql ./
-COPY --from=build /source/node_modules node_modules
 COPY --from=build /source/prisma/migrations prisma/migrations
 COPY --from=build /source/dist dist
 RUN install -d -o node -g node -m 700 /data

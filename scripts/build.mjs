@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { build as buildPages } from 'vite';
-import { bundle } from './bundle.mjs';
+import { bundleCommand } from './bundle.mjs';
 import './web-types.mjs';
 
 // `prisma generate` never runs the schema engine, yet downloads it unless this names an existing file.
@@ -8,5 +8,5 @@ execFileSync(process.execPath, ['node_modules/prisma/build/index.js', 'generate'
   env: { ...process.env, CHECKPOINT_DISABLE: '1', PRISMA_SCHEMA_ENGINE_BINARY: process.execPath },
   stdio: 'pipe',
 });
-await bundle({ tokentab: 'apps/cli/src/main.ts' }, 'dist/node');
+await bundleCommand('dist/node');
 await buildPages({ configFile: 'apps/web/vite.config.ts', logLevel: 'error' });
