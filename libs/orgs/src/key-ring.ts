@@ -109,6 +109,7 @@ export class KeyRing {
       [true, false].map((cookies) =>
         lookups.filter(({ isCookie }) => isCookie === cookies).map(({ hash }) => hash),
       ),
+      { prepares: true },
     );
     const byHash = new Map(rows.map((row) => [row.hash, row]));
     for (const lookup of lookups) lookup.found = byHash.get(lookup.hash);

@@ -17,7 +17,8 @@ const ATTEMPTS = 3;
     BullModule.forRootAsync({
       useFactory: ({ options }: QueueBackend, { intervals }: Config) => ({
         ...options,
-        defaultJobOptions: { attempts: ATTEMPTS, backoff: intervals.retryMs },
+        // The worker's own setting would remove a job too, but by a query over all that have finished.
+        defaultJobOptions: { attempts: ATTEMPTS, backoff: intervals.retryMs, removeOnComplete: true },
       }),
       inject: [QueueBackend, CONFIG],
       extraOptions: { manualRegistration: true },

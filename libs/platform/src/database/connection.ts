@@ -8,6 +8,8 @@ const MAX_PREPARED_LENGTH = 20_000;
 const lengthOf = (values: unknown[]): number =>
   values.reduce<number>((sum, value) => sum + String(value).length, 0);
 
+export const statementName = (text: string): string => hash('sha1', text);
+
 const TYPES = new pg.TypeOverrides();
 TYPES.setTypeParser(pg.types.builtins.INT8, BigInt);
 
@@ -57,7 +59,7 @@ export class Connection extends pg.Client {
   }
 
   /** A pooler gives out process ids of its own, and may send the next transaction to another process. */
-  private async keepsStatements(): Promise<boolean> {
+  async keepsStatements(): Promise<boolean> {
     if (this.isPastPoolers === undefined) {
       const { rows } = await super.query<{ id: number }>('SELECT pg_backend_pid() AS id');
       this.isPastPoolers = rows[0]?.id === (this as { processID?: number }).processID;
@@ -71,7 +73,7 @@ export class Connection extends pg.Client {
       throw Object.assign(new Error('The transaction has ended.'), { code: 'P2028' });
     const { text } = statement;
     const values = statement.values.map((value) => (value instanceof Date ? value.toISOString() : value));
-    const name = prepares && lengthOf(values) < MAX_PREPARED_LENGTH ? hash('sha1', text) : undefined;
+    const name = prepares && lengthOf(values) < MAX_PREPARED_LENGTH ? statementName(text) : undefined;
     try {
       return await super.query({ name, text, values, types: TYPES });
     } catch (error) {

@@ -4,7 +4,7 @@ import { Refusal } from '../errors';
 import { type Prisma, PrismaClient } from '../generated/client';
 import type { Log } from '../log';
 import { Semaphores } from '../semaphores';
-import { Connection } from './connection';
+import { Connection, statementName } from './connection';
 import { openPool } from './pool';
 import { markAsSnapshot } from './remember';
 
@@ -32,6 +32,8 @@ const SHARES = { calls: 10, jobs: 8 };
 const CONNECTIONS_PER_ORG = 3;
 /** A client gives up after about eight seconds, and needs time for a second try. */
 const URGENT = { size: 5, waitMs: 2000, silenceMs: 4000 };
+/** Or a prepared statement's plan, made while a table was small, would go on reading all of it. */
+const BY_INDEX = 'SET LOCAL enable_seqscan = off';
 
 /** Some of the pool's connections: all that its users may hold, and one organisation's part of those. */
 function shareOf(size: number): Record<'all' | 'ofOrg', Semaphores<string>> {
@@ -65,7 +67,7 @@ export class Database {
       log,
       Connection,
     );
-    this.urgentPool = openPool(url, URGENT, log);
+    this.urgentPool = openPool(url, URGENT, log, Connection);
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.pool), errorFormat: 'minimal' });
     // Compiling a statement takes longer than any of ours runs. Prisma reads times as UTC.
     // Postgres expects one row from an organisation or a day that its statistics have not met, and a nested loop
@@ -76,7 +78,7 @@ export class Database {
       SET LOCAL idle_in_transaction_session_timeout = ${statementMs}`;
     // A 200 promises that the export is on disk, whatever the server's default.
     this.urgentBegin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL ROLE ${pg.escapeIdentifier(role)}; SET LOCAL tokentab.scope = 'service';
-      SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = ${URGENT.silenceMs};
+      SET LOCAL jit = off; SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = ${URGENT.silenceMs};
       SET LOCAL idle_in_transaction_session_timeout = ${2 * URGENT.silenceMs}`;
   }
 
@@ -98,12 +100,24 @@ export class Database {
     return this.transaction('', 'service', work, {});
   }
 
-  /** One statement with the rights of `acrossOrgs`, for the way from an export to its 200. */
-  async runUrgently<Row extends object>(text: string, values: unknown[] = []): Promise<Row[]> {
+  /**
+   * One statement with the rights of `acrossOrgs`, for the way from an export to its 200. With `prepares`, it is planned
+   * once for each connection.
+   */
+  async runUrgently<Row extends object>(
+    text: string,
+    values: unknown[] = [],
+    { prepares = false } = {},
+  ): Promise<Row[]> {
     const client = await this.urgentPool.connect();
     try {
-      await client.query(this.urgentBegin);
-      const { rows } = await client.query<Row>(text, values);
+      await client.query(prepares ? `${this.urgentBegin}; ${BY_INDEX}` : this.urgentBegin);
+      const isPrepared = prepares && (await (client as unknown as Connection).keepsStatements());
+      const { rows } = await client.query<Row>({
+        name: isPrepared ? statementName(text) : undefined,
+        text,
+        values,
+      });
       await client.query('COMMIT');
       client.release();
       return rows;
@@ -130,8 +144,7 @@ export class Database {
       `BEGIN ISOLATION LEVEL ${snapshot ? 'REPEATABLE READ' : 'READ COMMITTED'}`,
       `SET LOCAL tokentab.org = ${pg.escapeLiteral(orgId)}; SET LOCAL tokentab.scope = '${scope}'`,
       this.localSettings,
-      // Or a plan that was made while a table was small would go on reading all of it.
-      ...(routine ? ['SET LOCAL enable_seqscan = off; SET LOCAL synchronous_commit = off'] : []),
+      ...(routine ? [BY_INDEX, 'SET LOCAL synchronous_commit = off'] : []),
     ];
     const run = (): Promise<T> =>
       this.prisma.$transaction(

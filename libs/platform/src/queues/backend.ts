@@ -5,8 +5,8 @@ import {
   type QueueOptions,
   setDefaultBackendFactory,
 } from 'bullmq';
-import type pg from 'pg';
 import type { Log } from '../log';
+import { QueuePool } from './postgres-pool';
 import { RedisConnection } from './redis-connection';
 
 /** A connection that owes an answer for this long is taken for dead. A worker's wait for a job is shorter. */
@@ -14,7 +14,7 @@ const SILENCE_MS = 5000;
 
 // BullMQ has one default for the whole process, so it goes by the connection that each queue is given.
 const byConnection: BackendFactory = (name, options, ...rest) => {
-  const create = 'connectionString' in options.connection ? createPostgresBackend : createRedisBackend;
+  const create = options.connection instanceof QueuePool ? createPostgresBackend : createRedisBackend;
   return (create as BackendFactory)(name, options, ...rest);
 };
 
@@ -22,6 +22,7 @@ const byConnection: BackendFactory = (name, options, ...rest) => {
 export class QueueBackend {
   readonly options: QueueOptions;
   private readonly redis?: RedisConnection;
+  private readonly pool?: QueuePool;
 
   /** `databaseUrl` leads past any transaction pooler, which would not pass on the queues' notifications. */
   constructor(databaseUrl: string, redisUrl: string | undefined, log: Log) {
@@ -33,12 +34,8 @@ export class QueueBackend {
       this.redis = new RedisConnection(redisUrl, prefix, SILENCE_MS, log);
       this.options = { connection: this.redis.client, prefix };
     } else {
-      const timeouts = { connectionTimeoutMillis: SILENCE_MS, query_timeout: SILENCE_MS };
-      // A job that a crash loses is found again by the sweep.
-      const onConnect = (client: pg.Client): Promise<unknown> => client.query('SET synchronous_commit = off');
-      this.options = {
-        connection: { connectionString: databaseUrl, max: 2, onConnect, ...timeouts } as object,
-      };
+      this.pool = new QueuePool(databaseUrl, SILENCE_MS);
+      this.options = { connection: this.pool as object };
     }
   }
 
@@ -53,5 +50,6 @@ export class QueueBackend {
 
   disconnect(): void {
     this.redis?.client.disconnect();
+    void this.pool?.end();
   }
 }
