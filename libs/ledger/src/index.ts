@@ -40,7 +40,7 @@ export {
   ROLLUP_TABLES,
   ROLLUPS,
 } from './rollups';
-export { countPendingWork, orgsWithLedgerWork, takeLedgerTurn } from './worker';
+export { countPendingWork, hasLedgerWork, orgsWithLedgerWork, takeLedgerTurn } from './worker';
 export * from './uploads';
 export * from './sources';
 export * from './tags';

@@ -1,4 +1,4 @@
-import type { Database, Tenant, Transaction } from '@tokentab/platform';
+import { type Database, sql, type Tenant, type Transaction } from '@tokentab/platform';
 import { drainInbox, type TurnSetup } from './inbox/drain';
 import { INBOX_VERSION } from './inbox/format';
 import { restateStep } from './restating/step';
@@ -28,14 +28,19 @@ export async function takeLedgerTurn(
   };
 }
 
-/** For the sweep. It asks once for each organisation, so a long inbox doesn't slow it. */
+/** Over `orgs`. It asks once for each organisation, so a long inbox doesn't slow it. */
+const HAS_WORK = sql`deleted_at IS NULL AND (${AWAITS_RULES}
+  OR (SELECT true FROM inbox WHERE org_id = orgs.id AND lane < 'SET_ASIDE' AND version <= ${INBOX_VERSION} LIMIT 1)
+  OR id IN (SELECT org_id FROM restatements WHERE finished_at IS NULL))`;
+
+/** For the sweep. */
 export async function orgsWithLedgerWork(tx: Transaction): Promise<number[]> {
-  const orgs = await tx.$queryRaw<{ id: number }[]>`
-    SELECT id FROM orgs
-    WHERE deleted_at IS NULL AND (${AWAITS_RULES}
-      OR (SELECT true FROM inbox WHERE org_id = orgs.id AND lane < 'SET_ASIDE' AND version <= ${INBOX_VERSION} LIMIT 1)
-      OR id IN (SELECT org_id FROM restatements WHERE finished_at IS NULL))`;
+  const orgs = await tx.$queryRaw<{ id: number }[]>`SELECT id FROM orgs WHERE ${HAS_WORK}`;
   return orgs.map(({ id }) => id);
+}
+
+export async function hasLedgerWork({ orgId, tx }: Tenant): Promise<boolean> {
+  return (await tx.$executeRaw`SELECT FROM orgs WHERE id = ${orgId} AND ${HAS_WORK}`) > 0;
 }
 
 /** Batches that were set aside count too: the reports lack them. */

@@ -1,7 +1,7 @@
 import { type AuditedChange, type CallerReader, readerFor, recordChange } from '@tokentab/orgs';
 import { type Clock, type Database, endsTransaction, Refusal, type Warning } from '@tokentab/platform';
 import { type TypedNames, unknownNames } from '@tokentab/reports';
-import type { Jobs } from '../jobs';
+import { type Jobs, queuesToWake } from '../jobs';
 import { type Caller, credentialOf } from './roles';
 
 /** Looking for near names takes time, and a query can have hundreds of filters. */
@@ -70,7 +70,7 @@ export class Call {
   async write<T>(work: (reader: CallerReader) => Promise<T>): Promise<T> {
     await this.endSnapshot();
     const credential = credentialOf(this.caller);
-    const result = await this.database.forOrg(credential.orgId, async (tenant) => {
+    const { outcome, queues } = await this.database.forOrg(credential.orgId, async (tenant) => {
       const outcome = await work(await readerFor(tenant, credential));
       if (this.change && credential.role === 'ADMIN') {
         const details = {
@@ -79,13 +79,11 @@ export class Call {
         };
         await recordChange(tenant, credential.keyId, { ...this.change, details }, this.now);
       }
-      return outcome;
+      return { outcome, queues: await queuesToWake(tenant, this.now) };
     });
     this.change = undefined;
-    // A change can leave history to restate, or a rule to check.
-    this.jobs.wake('ledger', credential.orgId);
-    this.jobs.wake('alerts', credential.orgId);
-    return result;
+    for (const queue of queues) this.jobs.wake(queue, credential.orgId);
+    return outcome;
   }
 
   /** Warns of what these lists name that doesn't exist. */

@@ -1,2 +1,3 @@
+export { queuesToWake } from './follow-up';
 export { Jobs } from './jobs';
 export { QueueProcessor, type Schedule, workerOptions } from './queue.processor';

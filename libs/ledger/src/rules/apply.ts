@@ -27,7 +27,8 @@ export async function enterLedger(tenant: Tenant, version: number): Promise<{ re
   if (state.newest > version) throw new OutdatedRules();
   if (state.applied === version) return state;
   await tx.org.update({ where: { id: orgId }, data: { rulesVersion: version } });
-  if (state.applied !== null) await restateWhatChanged(tenant, state.applied);
+  if (state.applied === null) return state;
+  await restateWhatChanged(tenant, state.applied);
   return { restating: true };
 }
 
