@@ -34,11 +34,15 @@ export function csvOf<Row>(
       cast: {
         boolean: String,
         date: (moment) => moment.toISOString(),
-        object: (amount) => ({ value: (amount as unknown as Decimal).decimal, escape_formulas: false }),
+        object: (amount) => numberCell(amount as unknown as Decimal),
       },
     },
   );
 }
+
+/** Only a minus sign would be escaped, and options of a cell's own take ten times as long as the cell. */
+const numberCell = ({ decimal }: Decimal): string | { value: string; escape_formulas: false } =>
+  decimal.startsWith('-') ? { value: decimal, escape_formulas: false } : decimal;
 
 export const attachment = (name?: string): string => (name ? `attachment; filename="${name}"` : 'attachment');
 
