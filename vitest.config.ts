@@ -1,10 +1,21 @@
+import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defaultExclude, defineConfig } from 'vitest/config';
+import { bundleOwnCode } from './scripts/bundle.mjs';
 
 /** What `npm test` leaves out: the dashboard needs Chromium, and the walk would take it past three minutes. */
 const APART: Record<string, string> = {
   dashboard: 'apps/web/**/*.test.ts',
   access: 'apps/server/test/access/walk.test.ts',
 };
+
+// Node loads these as one bundle, since Vitest would transform their files and slow each call between two of them.
+const BUNDLE = resolve('.cache/tested');
+const entries = {
+  server: 'apps/server/src/index.ts',
+  ...Object.fromEntries(readdirSync('libs').map((lib) => [lib, `libs/${lib}/src/index.ts`])),
+};
+await bundleOwnCode(entries, BUNDLE);
 
 export default defineConfig(({ mode }) => ({
   resolve: { tsconfigPaths: true },
@@ -18,13 +29,25 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     maxWorkers: 2,
     maxConcurrency: 12,
-    // With Node's default, a tenth of the run goes on collecting garbage.
-    // The others are as in `tuneHeap`.
-    execArgv: ['--max-semi-space-size=64', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up'],
+    execArgv: [
+      // With Node's defaults, a fifth of the run goes on collecting garbage and on optimising what runs only briefly.
+      '--min-semi-space-size=64',
+      '--max-semi-space-size=64',
+      '--initial-old-space-size=1024',
+      '--single-threaded-gc',
+      '--no-turbo-inlining',
+      // As in `tuneHeap`.
+      '--no-wasm-dynamic-tiering',
+      '--no-wasm-tier-up',
+    ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 40 } },
-    // Nest, Mercurius and our code must share one copy of graphql: the one that Node resolves.
-    alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }],
+    alias: [
+      { find: new RegExp(`^@tokentab/(${Object.keys(entries).join('|')})$`), replacement: `${BUNDLE}/$1.js` },
+      // Nest, Mercurius and our code must share one copy of graphql: the one that Node resolves.
+      { find: /^graphql$/, replacement: 'graphql/index.js' },
+    ],
+    server: { deps: { external: [/\.cache\/tested\//] } },
   },
 }));

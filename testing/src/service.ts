@@ -125,15 +125,15 @@ export class TestService {
     const org = await OrgClient.create(this.operator, settings);
     // Asking the API this often would cost more than the work that is waited for.
     if (this.isOwnDatabase)
-      org.hasPendingWork = async () => (await this.sql(PENDING_WORK, [org.id])).length > 0;
+      org.hasPendingWork = async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0;
     return org;
   }
 
   /** As the database's owner, outside the service. */
-  async sql(text: string, values?: unknown[]): Promise<pg.QueryResultRow[]> {
+  async sql(text: string, values?: unknown[], name?: string): Promise<pg.QueryResultRow[]> {
     if (!this.running) return query(this.databaseUrl, text, values);
     this.pool ??= new pg.Pool({ connectionString: this.databaseUrl, max: 2 }).on('error', () => undefined);
-    return (await this.pool.query(text, values)).rows;
+    return (await this.pool.query({ text, values, name })).rows;
   }
 
   /** What is sent or changed meanwhile waits, as if no worker ran. */
