@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { Jobs } from '@tokentab/server';
 import { dev, logs, spending } from '@tokentab/testing';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
@@ -136,4 +137,23 @@ test('a closed month is read, until a request, a seat or a merge changes it', as
     (await org.org(`members(email: "dev-0${number}@example.com") { id }`)).members[0].id;
   await org.data(`mutation { mergeMember(id: ${await idOf(1)}, intoId: ${await idOf(2)}) { id } }`);
   expect(await adjustment()).toEqual({ A: '-40.00', B: '40.00', C: '2.00', D: '20.00' });
+});
+
+test('a sweep offers every job to an idle queue, and only a few to one that is behind', async () => {
+  const jobs = service.server.app.get(Jobs);
+  const ids = (first) => Array.from({ length: 150 }, (_, index) => first + index);
+  const waitingOf = async (some) =>
+    (await jobs.queues.ledger.getJobs(['waiting'])).filter(({ data }) => some.includes(Number(data.id)))
+      .length;
+  const [early, late] = [ids(1_000_000), ids(2_000_000)];
+  await service.whilePaused(async () => {
+    await jobs.wakeAll('ledger', early);
+    await expect.poll(() => waitingOf(early)).toBe(150);
+    await jobs.wakeAll('ledger', late);
+    await jobs.hurry('ledger', 3_000_000);
+    // Twenty are expected, and fewer than one or more than sixty come once in a billion runs.
+    await expect.poll(() => waitingOf(late)).toBeGreaterThan(0);
+    expect(await waitingOf(late)).toBeLessThan(60);
+    await jobs.queues.ledger.drain();
+  });
 });

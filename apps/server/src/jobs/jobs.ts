@@ -12,6 +12,7 @@ export const QUEUES = Symbol('queues');
 export const QUEUE_TIMEOUT = { milliseconds: 2000 };
 /** How long a job stands in for later ones of its id. Its marker can outlive it, as when Redis evicts keys. */
 const SAME_JOB_MS = 60_000;
+const FEW_JOBS = 20;
 
 /** Most of what a small job costs is the same for one export as for hundreds, so a crowd of them is woken less often. */
 const PACE = { msPerJob: 12, longestMs: 6000 };
@@ -85,6 +86,15 @@ export class Jobs {
     else if (!(await this.add(queue, id))) this.wake(queue, id);
   }
 
+  /**
+   * Wakes what a sweep found. Where the queue is behind, most of those have a job already, and to offer each again would
+   * cost the workers a third of their time. A few are then drawn by lot, so that none waits for ever.
+   */
+  async wakeAll(queue: QueueName, ids: (string | number)[]): Promise<void> {
+    const chance = ids.length > FEW_JOBS && (await this.isBehind(queue)) ? FEW_JOBS / ids.length : 1;
+    for (const id of ids) if (Math.random() < chance) this.wake(queue, id);
+  }
+
   /** Runs a job, so that a failure is logged and a shutdown waits for it. */
   async watch(about: object, job: () => Promise<void>): Promise<void> {
     if (this.isClosed) return;
@@ -105,6 +115,12 @@ export class Jobs {
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.allSettled(this.running);
+  }
+
+  private async isBehind(queue: QueueName): Promise<boolean> {
+    if (!this.backend.isConnected) return false;
+    const counting = this.queues[queue].getJobCountByTypes('waiting', 'prioritized');
+    return (await pTimeout(counting, QUEUE_TIMEOUT).catch(() => 0)) > FEW_JOBS;
   }
 
   /** False where the job may not have been queued. */

@@ -33,9 +33,7 @@ export abstract class QueueProcessor extends WorkerHost {
 
   /** By name. A processor with more to repeat than its sweep adds to these. */
   get schedules(): Record<string, Schedule> {
-    const sweep = async (): Promise<void> => {
-      for (const id of await this.waitingIds()) this.jobs.wake(this.queueName, id);
-    };
+    const sweep = async (): Promise<void> => this.jobs.wakeAll(this.queueName, await this.waitingIds());
     return { sweep: { everyMs: this.config.intervals.sweepMs, run: sweep } };
   }
 

@@ -14,6 +14,9 @@ import { Clock, JobDatabase, HOUR_MS, type Log, type Tenant } from '@tokentab/pl
 import { LOG } from '../core/config';
 import { QueueProcessor, type Schedule, workerOptions } from '../jobs';
 
+/** In one sweep. At the start of a day no budget knows its room, and to hurry all would be to hurry none. */
+const MOST_HURRIED = 50;
+
 /** A job is one organisation's turn at its ledger. */
 @Processor('ledger', workerOptions(4))
 export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
@@ -76,7 +79,7 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
   protected async waitingIds(): Promise<number[]> {
     const orgIds = await this.database.acrossOrgs(orgsWithLedgerWork);
     if (this.isCrowded) {
-      const near = await this.database.acrossOrgs((tx) => orgsNearThresholds(tx, orgIds));
+      const near = await this.database.acrossOrgs((tx) => orgsNearThresholds(tx, orgIds, MOST_HURRIED));
       for (const orgId of near) void this.jobs.hurry('ledger', orgId);
     }
     return orgIds;

@@ -42,12 +42,14 @@ export async function orgsWithUncheckedRules(tx: Transaction, now: Date): Promis
   return orgs.map(({ org_id }) => org_id);
 }
 
-/** Those of some organisations in which a little more spend may pass a threshold. */
-export async function orgsNearThresholds(tx: Transaction, orgIds: number[]): Promise<number[]> {
+/** Those of some organisations in which a little more spend may pass a threshold: the nearest, and then any whose room is unknown. */
+export async function orgsNearThresholds(tx: Transaction, orgIds: number[], most: number): Promise<number[]> {
   const orgs = await tx.$queryRaw<{ org_id: number }[]>`
-    SELECT DISTINCT org_id FROM alert_rules r
-    WHERE org_id = ANY(${arrayOf('int', orgIds)}) AND kind = 'BUDGET_THRESHOLD' AND NOT paused AND (
-      quiet_below_nanos - (SELECT coalesce(run_nanos, 0) FROM (${lastChangeOf(sql`r.org_id`)}) last) >= ${NEAR_NANOS}::float8
-    ) IS NOT TRUE`;
+    SELECT org_id FROM (
+      SELECT org_id, quiet_below_nanos - (SELECT coalesce(run_nanos, 0) FROM (${lastChangeOf(sql`r.org_id`)}) last) AS room
+      FROM alert_rules r WHERE org_id = ANY(${arrayOf('int', orgIds)}) AND kind = 'BUDGET_THRESHOLD' AND NOT paused
+      OFFSET 0) rules
+    WHERE (room >= ${NEAR_NANOS}::float8) IS NOT TRUE
+    GROUP BY org_id ORDER BY min(room), random() LIMIT ${most}`;
   return orgs.map(({ org_id }) => org_id);
 }
