@@ -20,8 +20,10 @@ export async function tryInbox(database: Database): Promise<void> {
 
 /** Of all organisations. */
 export async function inboxState(database: Database): Promise<InboxState> {
+  // Given one lane, Postgres may go through the whole inbox by id, once for each organisation. A range keeps it to the index.
   const waited = (lane: string): string => `coalesce(extract(epoch FROM now() - min(
-    (SELECT received_at FROM inbox WHERE org_id = orgs.id AND lane = '${lane}' ORDER BY id LIMIT 1))), 0)::float8`;
+    (SELECT received_at FROM inbox WHERE org_id = orgs.id AND lane BETWEEN '${lane}' AND '${lane}'
+     ORDER BY lane, id LIMIT 1))), 0)::float8`;
   const [state] = await database.runUrgently<InboxState>(`
     SELECT ${waited('LIVE')} AS "liveSeconds", ${waited('UPLOAD')} AS "uploadSeconds",
       coalesce(sum((SELECT count(*) FROM inbox WHERE org_id = orgs.id AND lane = 'SET_ASIDE')), 0)::int

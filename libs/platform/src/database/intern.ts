@@ -34,22 +34,22 @@ export async function internRows<Value, Row>(
   const entries = [...byText.values()];
 
   const column = raw(keyColumn);
-  const find = async (wanted: typeof entries): Promise<void> => {
-    if (wanted.length === 0) return;
-    const rows = await jsonRows<Row & { position: number }>(
-      tx,
-      sql`
-        SELECT position, ${select}
-        FROM unnest(${arrayOf(
-          keyType,
-          wanted.map(({ key }) => key),
-        )}) WITH ORDINALITY AS wanted (wanted_key, position),
-          LATERAL (SELECT * FROM ${raw(table)} WHERE org_id = ${someOrg({ orgId })} AND ${column} = wanted_key LIMIT 1) stored`,
-    );
+  type Found = Row & { position: number };
+  const keysOf = (wanted: typeof entries): Sql =>
+    sql`unnest(${arrayOf(
+      keyType,
+      wanted.map(({ key }) => key),
+    )}) WITH ORDINALITY AS wanted (wanted_key, position)`;
+  const assign = (wanted: typeof entries, rows: Found[]): void => {
     for (const row of rows) Object.assign(wanted[row.position - 1] as object, { row });
   };
 
-  await find(entries);
+  if (entries.length > 0) {
+    const known = sql`
+      SELECT position, ${select} FROM ${keysOf(entries)},
+        LATERAL (SELECT * FROM ${raw(table)} WHERE org_id = ${someOrg({ orgId })} AND ${column} = wanted_key LIMIT 1) stored`;
+    assign(entries, await jsonRows<Found>(tx, known));
+  }
   const unknown = entries.filter(({ row }) => !row);
   if (unknown.length > 0) {
     const fresh = unknown.map(({ value }) => value);
@@ -57,10 +57,13 @@ export async function internRows<Value, Row>(
       ...(await columnsFor(fresh)),
       [keyColumn]: [keyType, (value) => byValue.get(value)?.key],
     };
-    await tx.$executeRaw`
-      INSERT INTO ${raw(table)} (org_id, ${namesOf(columns)})
-      SELECT ${orgId}::int, * FROM (${selectFrom(fresh, columns)}) fresh`;
-    await find(unknown);
+    const [made] = await tx.$queryRaw<{ rows: Found[] }[]>`
+      WITH stored AS (
+        INSERT INTO ${raw(table)} (org_id, ${namesOf(columns)})
+        SELECT ${orgId}::int, * FROM (${selectFrom(fresh, columns)}) fresh RETURNING *)
+      SELECT json_agg(found) AS rows
+      FROM (SELECT position, ${select} FROM ${keysOf(unknown)} JOIN stored ON ${column} = wanted_key) found`;
+    assign(unknown, made?.rows ?? []);
   }
   return (value) => byValue.get(value)?.row as Row;
 }
