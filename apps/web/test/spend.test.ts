@@ -43,7 +43,7 @@ test('last month is held against the month before, by team and in the download t
 
   await admin.card('What changed').getByRole('button', { name: 'Données' }).click();
   await page.getByText('Nothing was counted').waitFor();
-  await page.getByText('from $500.00').waitFor();
+  await page.locator('[data-figure="Token-billed cost"]').getByText('from $500.00').waitFor();
   await page.getByRole('group', { name: 'Filters' }).getByText('Données').waitFor();
 });
 
