@@ -139,21 +139,45 @@ test('a closed month is read, until a request, a seat or a merge changes it', as
   expect(await adjustment()).toEqual({ A: '-40.00', B: '40.00', C: '2.00', D: '20.00' });
 });
 
-test('a sweep offers every job to an idle queue, and only a few to one that is behind', async () => {
+/** Two organisations that share their jobs, among enough busy neighbours for that. */
+async function inACrowd() {
   const jobs = service.server.app.get(Jobs);
-  const ids = (first) => Array.from({ length: 150 }, (_, index) => first + index);
-  const waitingOf = async (some) =>
-    (await jobs.queues.ledger.getJobs(['waiting'])).filter(({ data }) => some.includes(Number(data.id)))
-      .length;
-  const [early, late] = [ids(1_000_000), ids(2_000_000)];
+  const neighbours = Array.from({ length: 70 }, (_, index) => 1_000_000 + index);
+  const wake = () => ['ledger', 'alerts'].forEach((queue) => jobs.wakeAll(queue, neighbours));
+  const first = await watched();
+  await service.sql(`SELECT setval('orgs_id_seq', ${first.org.id} + 31)`);
+  const second = await watched();
+  for (const { budget } of [first, second]) await budget({ thresholdPercents: [100] });
+  const timer = setInterval(wake, 50);
+  onTestFinished(() => clearInterval(timer));
+  return { first, second, wake, ledger: jobs.queues.ledger };
+}
+
+test('a crowd shares a few jobs, and each organisation gets its figures and its alert', async () => {
+  const { first, second, wake, ledger } = await inACrowd();
   await service.whilePaused(async () => {
-    await jobs.wakeAll('ledger', early);
-    await expect.poll(() => waitingOf(early)).toBe(150);
-    await jobs.wakeAll('ledger', late);
-    await jobs.hurry('ledger', 3_000_000);
-    // Twenty are expected, and fewer than one or more than sixty come once in a billion runs.
-    await expect.poll(() => waitingOf(late)).toBeGreaterThan(0);
-    expect(await waitingOf(late)).toBeLessThan(60);
-    await jobs.queues.ledger.drain();
+    wake();
+    await first.org.send(logs([now(100)]));
+    await second.org.send(logs([now(101)]));
+    const waitingIds = async () => (await ledger.getJobs(['waiting'])).flatMap((job) => job?.data.id ?? []);
+    await expect.poll(async () => new Set(await waitingIds()).size).toBeGreaterThanOrEqual(32);
+    expect((await waitingIds()).filter((id) => Number(id) >= first.org.id)).toEqual([]);
   });
+  expect(await first.texts()).toEqual([expect.stringContaining('$100.00')]);
+  expect(await second.texts()).toEqual([expect.stringContaining('$101.00')]);
+});
+
+test('an organisation whose turn is stuck holds up no other that shares its job', async () => {
+  const { first, second, wake } = await inACrowd();
+  const release = await service.whilePaused(async () => {
+    wake();
+    await first.org.send(logs([now(1)]));
+    return holding(`SELECT FROM inbox WHERE org_id = ${first.org.id} FOR UPDATE`);
+  });
+  const stuck = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`;
+  await expect.poll(() => service.sql(stuck)).toHaveLength(1);
+  await second.org.send(logs([now(2)]));
+  expect(await second.org.total('cost')).toEqual({ cost: '2.00' });
+  await release();
+  expect(await first.org.total('cost')).toEqual({ cost: '1.00' });
 });

@@ -1,4 +1,11 @@
-import { type Database, sql, type Tenant, type Transaction } from '@tokentab/platform';
+import {
+  type Database,
+  inGroup,
+  type OrgGroup,
+  sql,
+  type Tenant,
+  type Transaction,
+} from '@tokentab/platform';
 import { drainInbox, type TurnSetup } from './inbox/drain';
 import { INBOX_VERSION } from './inbox/format';
 import { restateStep } from './restating/step';
@@ -33,9 +40,9 @@ const HAS_WORK = sql`deleted_at IS NULL AND (${AWAITS_RULES}
   OR (SELECT true FROM inbox WHERE org_id = orgs.id AND lane < 'SET_ASIDE' AND version <= ${INBOX_VERSION} LIMIT 1)
   OR id IN (SELECT org_id FROM restatements WHERE finished_at IS NULL))`;
 
-/** For the sweep. */
-export async function orgsWithLedgerWork(tx: Transaction): Promise<number[]> {
-  const orgs = await tx.$queryRaw<{ id: number }[]>`SELECT id FROM orgs WHERE ${HAS_WORK}`;
+export async function orgsWithLedgerWork(tx: Transaction, group?: OrgGroup): Promise<number[]> {
+  const orgs = await tx.$queryRaw<{ id: number }[]>`
+    SELECT id FROM orgs WHERE ${inGroup(sql`id`, group)} AND ${HAS_WORK} ORDER BY id`;
   return orgs.map(({ id }) => id);
 }
 

@@ -2,7 +2,7 @@ import { Processor } from '@nestjs/bullmq';
 import { Inject } from '@nestjs/common';
 import { checkAlerts, judge, orgsWithUncheckedRules } from '@tokentab/budgets';
 import { waitingOutboxes } from '@tokentab/outbox';
-import { Clock, JobDatabase, type Log } from '@tokentab/platform';
+import { Clock, JobDatabase, type Log, type OrgGroup } from '@tokentab/platform';
 import { LOG } from '../core/config';
 import { QueueProcessor, workerOptions } from '../jobs';
 import { deliveryJobId } from './delivery.processor';
@@ -36,7 +36,7 @@ export class CheckProcessor extends QueueProcessor {
     return restMs === undefined ? againInMs : Math.min(restMs, againInMs ?? restMs);
   }
 
-  protected waitingIds(): Promise<number[]> {
-    return this.database.acrossOrgs((tx) => orgsWithUncheckedRules(tx, this.clock.now()));
+  protected waitingIds(group?: OrgGroup): Promise<number[]> {
+    return this.database.acrossOrgs((tx) => orgsWithUncheckedRules(tx, this.clock.now(), group));
   }
 }

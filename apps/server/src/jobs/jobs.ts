@@ -3,6 +3,7 @@ import { type Log, QueueBackend } from '@tokentab/platform';
 import type { JobsOptions, Queue } from 'bullmq';
 import pTimeout from 'p-timeout';
 import { CONFIG, type Config, LOG } from '../core/config';
+import { Crowd } from './crowd';
 
 export const QUEUE_NAMES = ['ledger', 'alerts', 'deliveries', 'purge', 'bills'] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
@@ -12,10 +13,6 @@ export const QUEUES = Symbol('queues');
 export const QUEUE_TIMEOUT = { milliseconds: 2000 };
 /** How long a job stands in for later ones of its id. Its marker can outlive it, as when Redis evicts keys. */
 const SAME_JOB_MS = 60_000;
-const FEW_JOBS = 20;
-
-/** Most of what a small job costs is the same for one export as for hundreds, so a crowd of them is woken less often. */
-const PACE = { msPerJob: 12, longestMs: 6000 };
 
 /** Puts jobs in the queues, and keeps count of those that this process runs. */
 @Injectable()
@@ -30,6 +27,11 @@ export class Jobs {
     QueueName,
     Map<string, boolean>
   >;
+  /** For the queues that every export can wake. Their paces leave room within 10 seconds for reports, and 15 for alerts. */
+  private readonly crowds: Partial<Record<QueueName, Crowd>> = {
+    ledger: new Crowd(6000, (id) => void this.hurry('ledger', id)),
+    alerts: new Crowd(2000, (id) => void this.hurry('alerts', id)),
+  };
   private isFailing = false;
   private isClosed = false;
 
@@ -50,24 +52,18 @@ export class Jobs {
 
   /** How long one id's wake-ups are gathered into one job just now. */
   paceMs(queue: QueueName): number {
-    const crowdedMs =
-      queue === 'ledger' ? Math.min(this.recent[queue].size * PACE.msPerJob, PACE.longestMs) : 0;
-    return Math.max(this.config.intervals.wakeMs, crowdedMs);
+    return Math.max(this.config.intervals.wakeMs, this.crowds[queue]?.paceMs ?? 0);
   }
 
   /** Never waits and never throws, so a caller that has committed its rows can go on. */
   wake(queue: QueueName, id: string | number): void {
-    const [recent, key] = [this.recent[queue], String(id)];
-    if (this.isClosed) return;
-    if (recent.has(key)) return void recent.set(key, true);
+    this.wakeAll(queue, [id]);
+  }
 
-    recent.set(key, false);
-    const wakeIfAsked = (): void => {
-      const askedAgain = recent.get(key);
-      recent.delete(key);
-      if (askedAgain) this.wake(queue, id);
-    };
-    void this.hurry(queue, id).then(() => setTimeout(wakeIfAsked, this.paceMs(queue)).unref());
+  wakeAll(queue: QueueName, ids: (string | number)[]): void {
+    const [crowd, keys] = [this.crowds[queue], ids.map(String)];
+    crowd?.note(keys, this.config.intervals.wakeMs);
+    for (const key of keys) if (!crowd?.wakeGroupOf(key)) this.wakeAlone(queue, key);
   }
 
   /** As `wake`, but whatever the pace. */
@@ -84,15 +80,6 @@ export class Jobs {
   async again(queue: QueueName, id: string, delayMs: number): Promise<void> {
     if (delayMs > 0) await this.add(queue, id, { delay: Math.ceil(delayMs) });
     else if (!(await this.add(queue, id))) this.wake(queue, id);
-  }
-
-  /**
-   * Wakes what a sweep found. Where the queue is behind, most of those have a job already, and to offer each again would
-   * cost the workers a third of their time. A few are then drawn by lot, so that none waits for ever.
-   */
-  async wakeAll(queue: QueueName, ids: (string | number)[]): Promise<void> {
-    const chance = ids.length > FEW_JOBS && (await this.isBehind(queue)) ? FEW_JOBS / ids.length : 1;
-    for (const id of ids) if (Math.random() < chance) this.wake(queue, id);
   }
 
   /** Runs a job, so that a failure is logged and a shutdown waits for it. */
@@ -117,10 +104,18 @@ export class Jobs {
     await Promise.allSettled(this.running);
   }
 
-  private async isBehind(queue: QueueName): Promise<boolean> {
-    if (!this.backend.isConnected) return false;
-    const counting = this.queues[queue].getJobCountByTypes('waiting', 'prioritized');
-    return (await pTimeout(counting, QUEUE_TIMEOUT).catch(() => 0)) > FEW_JOBS;
+  private wakeAlone(queue: QueueName, id: string): void {
+    const recent = this.recent[queue];
+    if (this.isClosed) return;
+    if (recent.has(id)) return void recent.set(id, true);
+
+    recent.set(id, false);
+    const wakeIfAsked = (): void => {
+      const askedAgain = recent.get(id);
+      recent.delete(id);
+      if (askedAgain) this.wake(queue, id);
+    };
+    void this.hurry(queue, id).then(() => setTimeout(wakeIfAsked, this.paceMs(queue)).unref());
   }
 
   /** False where the job may not have been queued. */

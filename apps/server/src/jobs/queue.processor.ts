@@ -1,7 +1,9 @@
 import { Inject } from '@nestjs/common';
 import { WorkerHost } from '@nestjs/bullmq';
+import type { OrgGroup } from '@tokentab/platform';
 import type { Job, WorkerOptions } from 'bullmq';
 import { CONFIG, type Config } from '../core/config';
+import { groupOf } from './crowd';
 import { Jobs, type QueueName } from './jobs';
 
 /** A job that BullMQ's scheduler repeats, in one worker of all. */
@@ -33,22 +35,54 @@ export abstract class QueueProcessor extends WorkerHost {
 
   /** By name. A processor with more to repeat than its sweep adds to these. */
   get schedules(): Record<string, Schedule> {
-    const sweep = async (): Promise<void> => this.jobs.wakeAll(this.queueName, await this.waitingIds());
-    return { sweep: { everyMs: this.config.intervals.sweepMs, run: sweep } };
+    return { sweep: { everyMs: this.config.intervals.sweepMs, run: () => this.sweep() } };
   }
 
   /** Does some work, and says in how many milliseconds to be called again, if at all. */
   abstract work(id: string): Promise<number | undefined>;
 
   /** What has work waiting in Postgres. So a lost job costs only a delay. */
-  protected abstract waitingIds(): Promise<(number | string)[]>;
+  protected abstract waitingIds(group?: OrgGroup): Promise<(number | string)[]>;
+
+  protected async sweep(): Promise<void> {
+    this.jobs.wakeAll(this.queueName, await this.waitingIds());
+  }
+
+  /** Those who share a job. Undefined where it is one id's own. */
+  protected sharersOf(jobId: string): Promise<(number | string)[]> | undefined {
+    const group = groupOf(jobId);
+    return group && this.waitingIds(group);
+  }
 
   process({ name, data: { id } }: Pick<Job<{ id: string }>, 'name' | 'data'>): Promise<void> {
     return this.jobs.watch({ queue: this.queueName, name, id }, async () => {
       const schedule = this.schedules[name];
       if (schedule) return void (await schedule.run());
-      const againInMs = await this.work(id);
-      if (againInMs !== undefined) await this.jobs.again(this.queueName, id, againInMs);
+      const sharers = await this.sharersOf(id);
+      await (sharers ? this.workThrough(id, sharers.map(String)) : this.workOn(id));
     });
+  }
+
+  private async workOn(id: string): Promise<void> {
+    const againInMs = await this.work(id);
+    if (againInMs !== undefined) await this.jobs.again(this.queueName, id, againInMs);
+  }
+
+  /** One that fails is left to the sweep. For as long as one is slow, the others get jobs of their own. */
+  private async workThrough(jobId: string, ids: string[]): Promise<void> {
+    const queue = this.queueName;
+    const goRound = async (slowId: string): Promise<void> => {
+      ids.length = 0;
+      const others = (await this.sharersOf(jobId))?.filter((id) => String(id) !== slowId);
+      for (const id of others ?? []) void this.jobs.hurry(queue, id);
+    };
+    const run = (id: string, work: () => Promise<void>): Promise<void> =>
+      this.jobs.watch({ queue, name: queue, id }, work).catch(() => undefined);
+    while (ids.length > 0) {
+      const id = ids.shift() as string;
+      const timer = setInterval(() => void run(jobId, () => goRound(id)), this.config.intervals.sweepMs);
+      await run(id, () => this.workOn(id));
+      clearInterval(timer);
+    }
   }
 }

@@ -10,12 +10,14 @@ import {
   registerRules,
   takeLedgerTurn,
 } from '@tokentab/ledger';
-import { Clock, JobDatabase, HOUR_MS, type Log, type Tenant } from '@tokentab/platform';
+import { Clock, JobDatabase, HOUR_MS, type Log, type OrgGroup, type Tenant } from '@tokentab/platform';
 import { LOG } from '../core/config';
 import { QueueProcessor, type Schedule, workerOptions } from '../jobs';
 
 /** In one sweep. At the start of a day no budget knows its room, and to hurry all would be to hurry none. */
 const MOST_HURRIED = 50;
+/** The job of those who are too near a threshold to wait for their group's. */
+const HURRIED = 'near-thresholds';
 
 /** A job is one organisation's turn at its ledger. */
 @Processor('ledger', workerOptions(4))
@@ -76,12 +78,19 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
     return 0;
   }
 
-  protected async waitingIds(): Promise<number[]> {
-    const orgIds = await this.database.acrossOrgs(orgsWithLedgerWork);
-    if (this.isCrowded) {
-      const near = await this.database.acrossOrgs((tx) => orgsNearThresholds(tx, orgIds, MOST_HURRIED));
-      for (const orgId of near) void this.jobs.hurry('ledger', orgId);
-    }
-    return orgIds;
+  protected waitingIds(group?: OrgGroup): Promise<number[]> {
+    return this.database.acrossOrgs((tx) => orgsWithLedgerWork(tx, group));
+  }
+
+  protected override async sweep(): Promise<void> {
+    await super.sweep();
+    if (this.isCrowded) await this.jobs.hurry('ledger', HURRIED);
+  }
+
+  protected override sharersOf(jobId: string): Promise<(number | string)[]> | undefined {
+    if (jobId !== HURRIED) return super.sharersOf(jobId);
+    return this.database.acrossOrgs(async (tx) =>
+      orgsNearThresholds(tx, await orgsWithLedgerWork(tx), MOST_HURRIED),
+    );
   }
 }

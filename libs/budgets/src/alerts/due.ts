@@ -1,5 +1,13 @@
 import { lastChangeOf } from '@tokentab/ledger';
-import { arrayOf, sql, type Sql, type Tenant, type Transaction } from '@tokentab/platform';
+import {
+  arrayOf,
+  inGroup,
+  type OrgGroup,
+  sql,
+  type Sql,
+  type Tenant,
+  type Transaction,
+} from '@tokentab/platform';
 import { needsJudging } from '../guard/due';
 import { KINDS } from '../kinds';
 import { hasMovedEnough } from './check-scope';
@@ -35,10 +43,15 @@ export async function hadBurst({ orgId, tx }: Tenant): Promise<boolean> {
   return found > 0;
 }
 
-/** For the sweep. */
-export async function orgsWithUncheckedRules(tx: Transaction, now: Date): Promise<number[]> {
+export async function orgsWithUncheckedRules(
+  tx: Transaction,
+  now: Date,
+  group?: OrgGroup,
+): Promise<number[]> {
+  const among = inGroup(sql`org_id`, group);
   const orgs = await tx.$queryRaw<{ org_id: number }[]>`
-    SELECT org_id FROM alert_rules r WHERE ${needsCheck(now)} UNION SELECT org_id FROM guards g WHERE ${needsJudging(now)}`;
+    SELECT org_id FROM alert_rules r WHERE ${among} AND ${needsCheck(now)}
+    UNION SELECT org_id FROM guards g WHERE ${among} AND ${needsJudging(now)}`;
   return orgs.map(({ org_id }) => org_id);
 }
 

@@ -1,7 +1,7 @@
 import type { Reader } from '@tokentab/orgs';
 import { type DayRange, remembered } from '@tokentab/platform';
 import type { Budget } from './load';
-import { standingsIn } from './standings';
+import { allStandingsIn } from './standings';
 
 /** With more members, one of them is always close, and looking at all would cost more than the checks that it saves. */
 const MOST_MEMBERS = 500;
@@ -24,7 +24,7 @@ export async function headroomOf(
   // Those who have spent nothing yet have no standing.
   const newcomers = budget.scope.startsWith('EACH') ? limits.map((limit) => ({ limit, spent: 0n })) : [];
   let least = BOUNDLESS;
-  for (const { limit, spent } of [...(await standingsIn(reader, budget, days, now)), ...newcomers]) {
+  for (const { limit, spent } of [...(await allStandingsIn(reader, budget, days, now)), ...newcomers]) {
     for (const percent of budget.thresholdPercents) {
       const left = (limit * BigInt(percent) + 99n) / 100n - spent;
       if (left > 0n && left < least) least = left;

@@ -1,11 +1,15 @@
 import { loadMerges } from '@tokentab/orgs';
-import { dayFromDate, notFound, remembered, type Rows, type Tenant } from '@tokentab/platform';
+import { jsonRows, notFound, remembered, type Rows, sql, type Tenant } from '@tokentab/platform';
 import type { BudgetFilter } from './filter';
-import { type LimitHistory, readLimits } from './limits';
+import { type Extra, type LimitHistory, readLimits } from './limits';
 
 export interface Budget extends Omit<Rows.Budget, 'filter' | 'groupLimits' | 'pastLimits'>, LimitHistory {
   filter: BudgetFilter;
   destinationIds: number[];
+}
+
+interface OfBudget {
+  budgetId: number;
 }
 
 /** A budget or a rule as it applies today: `memberId` is the one that its member counts as. */
@@ -29,20 +33,35 @@ export async function loadBudgets(tenant: Tenant, id?: number): Promise<Budget[]
 }
 
 async function readBudgets({ orgId, tx }: Tenant): Promise<Budget[]> {
-  const where = { orgId };
-  const budgets = await tx.budget.findMany({ where, orderBy: { id: 'asc' } });
-  const exceptions = await tx.budgetException.findMany({ where, orderBy: { memberId: 'asc' } });
-  const extras = await tx.budgetExtra.findMany({ where, orderBy: { id: 'asc' } });
-  const rules = await tx.alertRule.findMany({ where: { ...where, kind: 'BUDGET_THRESHOLD' } });
-  return budgets.map((budget) => ({
-    ...budget,
-    filter: budget.filter as BudgetFilter,
-    exceptions: exceptions.filter(({ budgetId }) => budgetId === budget.id),
-    groupLimits: readLimits(budget.groupLimits),
-    pastLimits: readLimits(budget.pastLimits),
-    extras: extras
-      .filter(({ budgetId }) => budgetId === budget.id)
-      .map((extra) => ({ ...extra, day: dayFromDate(extra.day) })),
-    destinationIds: rules.find(({ budgetId }) => budgetId === budget.id)?.destinationIds ?? [],
-  }));
+  const budgets = await tx.budget.findMany({ where: { orgId }, orderBy: { id: 'asc' } });
+  if (budgets.length === 0) return [];
+  const [exceptions, extras, rules] = await Promise.all([
+    jsonRows<OfBudget>(
+      tx,
+      sql`SELECT budget_id AS "budgetId", member_id AS "memberId", limit_nanos::text AS "limitNanos"
+        FROM budget_exceptions WHERE org_id = ${orgId} ORDER BY member_id`,
+    ),
+    jsonRows<OfBudget & Omit<Extra, 'amountNanos'> & { nanos: string }>(
+      tx,
+      sql`SELECT budget_id AS "budgetId", id, day, member_id AS "memberId", label_id AS "labelId", amount_nanos::text AS nanos
+        FROM budget_extras WHERE org_id = ${orgId} ORDER BY id`,
+    ),
+    jsonRows<OfBudget & Pick<Budget, 'destinationIds'>>(
+      tx,
+      sql`SELECT budget_id AS "budgetId", destination_ids AS "destinationIds"
+        FROM alert_rules WHERE org_id = ${orgId} AND kind = 'BUDGET_THRESHOLD'`,
+    ),
+  ]);
+  return budgets.map((budget) => {
+    const isOwn = ({ budgetId }: OfBudget): boolean => budgetId === budget.id;
+    return {
+      ...budget,
+      filter: budget.filter as BudgetFilter,
+      exceptions: readLimits(exceptions.filter(isOwn)),
+      groupLimits: readLimits(budget.groupLimits),
+      pastLimits: readLimits(budget.pastLimits),
+      extras: extras.filter(isOwn).map(({ nanos, ...extra }) => ({ ...extra, amountNanos: BigInt(nanos) })),
+      destinationIds: rules.find(isOwn)?.destinationIds ?? [],
+    };
+  });
 }

@@ -1,5 +1,5 @@
 import { loadMerges, NONE, orgOf, type Reader } from '@tokentab/orgs';
-import { type Day, dayAt, type DayRange } from '@tokentab/platform';
+import { type Day, dayAt, type DayRange, remembered } from '@tokentab/platform';
 import { type Part, Spend, type SpendFilter } from '@tokentab/reports';
 import { SUBJECT_KINDS } from '../scope';
 import { spendInScope, splitSubjects, type SubjectSpend } from '../subject-spend';
@@ -69,6 +69,18 @@ export async function standingsIn(
     (a, b) =>
       Number(b.spent * a.limit - a.spent * b.limit) ||
       (subjectKey(a.subject) < subjectKey(b.subject) ? -1 : 1),
+  );
+}
+
+/** Of all subjects, read once for all that a check asks about them. */
+export function allStandingsIn(
+  reader: Reader,
+  budget: Budget,
+  days: DayRange,
+  now: Date,
+): Promise<Standing[]> {
+  return remembered(reader, `standings ${budget.id} ${days.from}`, () =>
+    standingsIn(reader, budget, days, now),
   );
 }
 

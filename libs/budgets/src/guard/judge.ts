@@ -20,7 +20,7 @@ import { CLAUDE_CODE, OVERHEAD_CATEGORIES } from '@tokentab/telemetry';
 import { headroomOf } from '../budgets/headroom';
 import { type Budget, loadBudgets } from '../budgets/load';
 import { MEASURES } from '../budgets/measures';
-import { filterOf, type Standing, standingsIn, thresholdReached } from '../budgets/standings';
+import { filterOf, type Standing, allStandingsIn, thresholdReached } from '../budgets/standings';
 import { SUBJECT_AXES, SUBJECT_KINDS } from '../scope';
 import { type Bound, boundBy } from './bound';
 import { type Doubts, doubtsAbout } from './doubts';
@@ -71,10 +71,10 @@ async function renewVerdicts(tenant: Tenant, now: Date): Promise<void> {
   const startedMs = performance.now();
   const org = await orgOf(tenant);
   const look = { reader: readerOfEveryone(tenant), org, now, today: dayAt(now, org.timeZone) };
-  await tx.guardWarning.deleteMany({ where: { orgId, endsAt: { lt: now } } });
-  await tx.stop.deleteMany({
-    where: { orgId, ruleId: { not: null }, createdAt: { lt: new Date(now.getTime() - RUNAWAY_STOP_MS) } },
-  });
+  await tx.$executeRaw`
+    WITH ended AS (DELETE FROM guard_warnings WHERE org_id = ${orgId} AND ends_at < ${now})
+    DELETE FROM stops
+    WHERE org_id = ${orgId} AND rule_id IS NOT NULL AND created_at < ${new Date(now.getTime() - RUNAWAY_STOP_MS)}`;
   const budgets = (await loadBudgets(tenant)).filter(({ onLimit, paused }) => onLimit !== 'ALERT' && !paused);
   const found = await ofStops(look);
   for (const budget of budgets) found.push(...(await ofBudget(look, budget)));
@@ -153,7 +153,7 @@ async function ofBudget({ reader, org, now, today }: Look, budget: Budget): Prom
     willStop,
   };
   const found: Found[] = [];
-  for (const [level, standings] of groupedBy(await standingsIn(reader, budget, days, now), levelOf)) {
+  for (const [level, standings] of groupedBy(await allStandingsIn(reader, budget, days, now), levelOf)) {
     if (level === undefined) continue;
     const counted = countedBy(budget, standings, days);
     const bound = await (level === 'STOP'

@@ -11,7 +11,14 @@ import { type Budget, budgetById } from '../budgets/load';
 import { historyBefore } from '../budgets/forecast';
 import { headroomOf } from '../budgets/headroom';
 import { MEASURES } from '../budgets/measures';
-import { filterOf, type Standing, standingsIn, thresholdReached, withOutlook } from '../budgets/standings';
+import {
+  allStandingsIn,
+  filterOf,
+  type Standing,
+  standingsIn,
+  thresholdReached,
+  withOutlook,
+} from '../budgets/standings';
 import { costsOf } from '../payload/parts';
 import type { Figures } from '../payload/payload';
 
@@ -30,7 +37,9 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<Date | 
     isCash ? { ...check, moved: undefined } : check,
     budget.period,
   )) {
-    const standings = await standingsIn(check.reader, budget, days, check.now, movedIds);
+    const standings = await (movedIds && budget.scope !== 'ORG'
+      ? standingsIn(check.reader, budget, days, check.now, movedIds)
+      : allStandingsIn(check.reader, budget, days, check.now));
     crossings = crossings.concat(
       standings.flatMap((standing) => {
         const threshold = thresholdReached(budget, standing);

@@ -1,4 +1,4 @@
-import { arrayOf, jsonRows, selectFrom, sql, type Tenant } from '@tokentab/platform';
+import { eachOf, jsonRows, selectFrom, sql, type Tenant } from '@tokentab/platform';
 import { holesIn, mergeRuns, type SequenceRun, type SequenceRunRecord } from '@tokentab/telemetry';
 import type { Placed } from './arrival';
 
@@ -19,7 +19,7 @@ export async function writeSequenceRuns(
   const stored = await jsonRows<{ session_id: number; runs: SequenceRun[] }>(
     tx,
     sql`
-      SELECT session_id, runs::json FROM unnest(${arrayOf('int', [...sessions.keys()])}) wanted,
+      SELECT session_id, runs::json FROM ${eachOf('int', [...sessions.keys()])} wanted,
         LATERAL (SELECT * FROM session_sequences WHERE session_id = wanted LIMIT 1) stored
       WHERE org_id = ${orgId}`,
   );

@@ -1,6 +1,6 @@
 import type { Tenant } from './database';
 import { jsonRows } from './json-rows';
-import { arrayOf, type Columns, namesOf, raw, selectFrom, someOrg, sql, type Sql } from './sql';
+import { type Columns, eachOf, namesOf, raw, selectFrom, someOrg, sql, type Sql } from './sql';
 
 interface Interning<Value> {
   table: string;
@@ -36,10 +36,10 @@ export async function internRows<Value, Row>(
   const column = raw(keyColumn);
   type Found = Row & { position: number };
   const keysOf = (wanted: typeof entries): Sql =>
-    sql`unnest(${arrayOf(
+    sql`${eachOf(
       keyType,
       wanted.map(({ key }) => key),
-    )}) WITH ORDINALITY AS wanted (wanted_key, position)`;
+    )} WITH ORDINALITY AS wanted (wanted_key, position)`;
   const assign = (wanted: typeof entries, rows: Found[]): void => {
     for (const row of rows) Object.assign(wanted[row.position - 1] as object, { row });
   };

@@ -16,6 +16,10 @@ export function arrayOf(type: string, cells: readonly Cell[]): Sql {
   return sql`${arrayLiteral(NEEDS_NO_QUOTES.test(type) ? cells : cells.map(quoted))}::${raw(type)}[]`;
 }
 
+/** For a look-up of each value. Postgres can't see how many there are, or it would plan a prepared statement anew for a few. */
+export const eachOf = (type: string, cells: readonly Cell[]): Sql =>
+  sql`unnest((SELECT ${arrayOf(type, cells)}))`;
+
 /** For numbers, days, ids and enum values, which need no quotes. */
 export function arrayLiteral(cells: readonly Cell[]): string {
   // It prints numbers quicker than a join does.
@@ -55,6 +59,16 @@ export function allOf(conditions: (Sql | false | undefined | null)[]): Sql {
     ' AND ',
   );
 }
+
+/** The organisations whose id leaves this remainder. */
+export interface OrgGroup {
+  remainder: number;
+  of: number;
+}
+
+/** With no group, it holds for all. */
+export const inGroup = (orgId: Sql, group?: OrgGroup): Sql =>
+  group ? sql`${orgId} % ${group.of}::int = ${group.remainder}::int` : sql`true`;
 
 /** The query gives an id and a text. Two arrays are quicker to build and to parse than as many JSON rows. */
 export async function textsById(tx: Prisma.TransactionClient, query: Sql): Promise<Map<number, string>> {
