@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { forgetOldChanges } from '@tokentab/ledger';
+import { Database } from '@tokentab/platform';
 import { Jobs } from '@tokentab/server';
 import { dev, logs, spending } from '@tokentab/testing';
+import { NOW } from '@tokentab/testing/service';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { now, useAlerting } from './alerting';
@@ -16,11 +19,12 @@ async function holding(statement) {
   return () => locker.query('ROLLBACK');
 }
 
-test('a budget is not checked until the spend since can have reached a threshold, and then alerts to the cent', async () => {
+/** A budget of $100 with thresholds at $50 and $100, and a way to spend that tells of its alerts and its last check. */
+async function spendingUnder(input) {
   const { org, budget, texts } = await watched();
-  await budget({ scope: 'EACH_MEMBER', thresholdPercents: [50, 100] });
-  const after = async (dollars, member) => {
-    await org.send(logs([now(dollars, dev(member))]));
+  await budget({ thresholdPercents: [50, 100], ...input });
+  onTestFinished(() => void (service.now = new Date(NOW)));
+  const state = async () => {
     const alerts = (await texts()).length;
     const [{ checked }] = await service.sql(
       'SELECT checked_change_id AS checked FROM alert_rules WHERE org_id = $1',
@@ -28,14 +32,65 @@ test('a budget is not checked until the spend since can have reached a threshold
     );
     return { alerts, checked };
   };
-  const first = await after(10, 1);
-  expect([await after(20, 2), await after(19.99, 1)]).toEqual([first, first]);
-  // $40 in all since the check, which could have been the first member's. They are at $30.
-  const second = await after(0.01, 1);
-  expect([second.alerts, second.checked === first.checked]).toEqual([0, false]);
-  expect(await after(19.99, 1)).toEqual(second);
-  expect((await after(0.01, 1)).alerts).toBe(1);
-  expect((await after(50, 3)).alerts).toBe(2);
+  const after = async (dollars, day = 25, member = 1) => {
+    await org.send(logs([spending(dollars, dev(member), `2026-12-${day}T00:00:30Z`)]));
+    return state();
+  };
+  return { org, after, unspent: await state() };
+}
+
+const turnTo = (day) => (service.now = new Date(`2026-12-${day}T00:01:00Z`));
+
+test('a budget is not checked until the spend since can have reached a threshold, and then alerts to the cent', async () => {
+  const { after, unspent } = await spendingUnder({ scope: 'EACH_MEMBER' });
+  expect([await after(10), await after(20, 25, 2), await after(19.99)]).toEqual([unspent, unspent, unspent]);
+  // $50 in all since the check, which could have been one member's. The first is at $30.
+  const second = await after(0.01);
+  expect([second.alerts, second.checked === unspent.checked]).toEqual([0, false]);
+  expect(await after(19.99)).toEqual(second);
+  expect((await after(0.01)).alerts).toBe(1);
+  expect((await after(50, 25, 3)).alerts).toBe(2);
+});
+
+test('midnight brings no check, and the new day alerts to the cent though the old one had passed every threshold', async () => {
+  const { after } = await spendingUnder({ period: 'DAY' });
+  const passed = await after(120);
+  expect(passed.alerts).toBe(1);
+  turnTo(26);
+  expect(await after(49.99, 26)).toEqual(passed);
+  expect((await after(0.01, 26)).alerts).toBe(2);
+});
+
+test("yesterday's budget alerts to the cent on late telemetry", async () => {
+  const { after } = await spendingUnder({ period: 'DAY' });
+  await after(45);
+  turnTo(26);
+  expect((await after(10, 26)).alerts).toBe(0);
+  expect((await after(4.99, 25)).alerts).toBe(0);
+  expect((await after(0.01, 25)).alerts).toBe(1);
+});
+
+test('what a fast clock booked on tomorrow counts towards the alert tomorrow', async () => {
+  const { after } = await spendingUnder({ period: 'DAY' });
+  await after(45, 26);
+  expect((await after(5)).alerts).toBe(0);
+  turnTo(26);
+  expect((await after(5, 26)).alerts).toBe(1);
+});
+
+test('spend still adds up after the log of changes has been cleared of old rows', async () => {
+  const { org, after } = await spendingUnder();
+  await after(20);
+  await after(20);
+  await service.sql(`UPDATE ledger_changes SET created_at = now() - interval '2 days' WHERE org_id = $1`, [
+    org.id,
+  ]);
+  const neighbour = await service.org();
+  await neighbour.send(logs([now(1)]));
+  await neighbour.settled();
+  await service.server.app.get(Database).acrossOrgs(forgetOldChanges);
+  expect(await service.sql('SELECT FROM ledger_changes WHERE org_id = $1', [org.id])).toHaveLength(1);
+  expect((await after(10)).alerts).toBe(1);
 });
 
 test('a merge, and a price, bring a check though nothing was spent', async () => {
@@ -171,12 +226,12 @@ test('an organisation whose turn is stuck holds up no other that shares its job'
   const { first, second, wake } = await inACrowd();
   const release = await service.whilePaused(async () => {
     wake();
-    await first.org.send(logs([now(1)]));
+    await first.org.send(logs([spending(1)]));
     return holding(`SELECT FROM inbox WHERE org_id = ${first.org.id} FOR UPDATE`);
   });
   const stuck = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`;
   await expect.poll(() => service.sql(stuck)).toHaveLength(1);
-  await second.org.send(logs([now(2)]));
+  await second.org.send(logs([spending(2)]));
   expect(await second.org.total('cost')).toEqual({ cost: '2.00' });
   await release();
   expect(await first.org.total('cost')).toEqual({ cost: '1.00' });

@@ -11,13 +11,12 @@ import {
   type Transaction,
 } from '@tokentab/platform';
 
-// The log that tells budgets and statements what moved. Changes that only add requests, all on one day, make a run,
+// The log that tells budgets and statements what moved. Changes that only add requests make a run,
 // and each knows what its run has cost so far. So the last row alone says how far any total can have risen.
 
 export interface LastChange {
   /** 0 where there is none. One writer at a time means that ids commit in order. */
   id: bigint;
-  day?: Day;
   runNanos: bigint;
 }
 
@@ -36,7 +35,7 @@ const revising = (cause: Rows.AdjustmentCause | null): Sql => sql`
 
 /** A query for an organisation's last row, if it has any. */
 export const lastChangeOf = (orgId: Sql): Sql =>
-  sql`SELECT id, day, run_after_id, run_nanos FROM ledger_changes WHERE org_id = ${orgId} ORDER BY id DESC LIMIT 1`;
+  sql`SELECT id, run_after_id, run_nanos FROM ledger_changes WHERE org_id = ${orgId} ORDER BY id DESC LIMIT 1`;
 
 /** Common table expressions that log the rows of `moves`, which have a `day`, a `member_id` and `cost_nanos`. */
 export function noting(
@@ -46,15 +45,16 @@ export function noting(
 ): Sql {
   return sql`
     moved_days AS MATERIALIZED (
-      SELECT day, array_agg(DISTINCT member_id) AS member_ids, sum(cost_nanos) AS nanos, count(*) OVER () AS days
+      SELECT day, array_agg(DISTINCT member_id) AS member_ids,
+        sum(sum(cost_nanos)) OVER (ORDER BY day) AS nanos
       FROM ${moves} GROUP BY day),
     noted AS (
       INSERT INTO ledger_changes (org_id, day, member_ids, run_after_id, run_nanos)
       SELECT ${orgId}::int, moved_days.day, member_ids, run.after_id, run.nanos + moved_days.nanos
       FROM moved_days LEFT JOIN (
-        SELECT day, coalesce(run_after_id, id) AS after_id, coalesce(run_nanos, 0) AS nanos
-        FROM (${lastChangeOf(sql`${orgId}`)}) last) run
-      ON run.day = moved_days.day AND days = 1 AND ${onlyAdds}::bool),
+        SELECT coalesce(max(run_after_id), max(id), 0) AS after_id, coalesce(max(run_nanos), 0) AS nanos
+        FROM (${lastChangeOf(sql`${orgId}`)}) last) run ON ${onlyAdds}::bool
+      ORDER BY day),
     revised AS (
       ${revising(cause)}
       WHERE org_id = ${orgId} AND month = ANY(ARRAY(SELECT to_char(day, 'YYYY-MM') FROM moved_days)))`;
@@ -81,9 +81,9 @@ export async function noteMerge({ orgId, tx }: Tenant, today: Day): Promise<void
 
 export function lastChange(tenant: Tenant): Promise<LastChange> {
   return remembered(tenant, 'last change', async () => {
-    const [last] = await tenant.tx.$queryRaw<{ id: bigint; day: Day; nanos: string | null }[]>`
-      SELECT id, day::text, run_nanos::text AS nanos FROM (${lastChangeOf(sql`${tenant.orgId}`)}) last`;
-    return { id: last?.id ?? 0n, day: last?.day, runNanos: BigInt(last?.nanos ?? 0) };
+    const [last] = await tenant.tx.$queryRaw<{ id: bigint; nanos: string | null }[]>`
+      SELECT id, run_nanos::text AS nanos FROM (${lastChangeOf(sql`${tenant.orgId}`)}) last`;
+    return { id: last?.id ?? 0n, runNanos: BigInt(last?.nanos ?? 0) };
   });
 }
 
@@ -98,8 +98,12 @@ export function movedAfter(tenant: Tenant, afterId: bigint): Promise<Moved> {
   );
 }
 
-/** A reader is never a day behind but for a run that can't concern it. While no worker runs, this doesn't run either. */
+/**
+ * A reader is never a day behind but for a run that can't concern it. While no worker runs, this doesn't run either.
+ * An organisation's last row stays, since its run goes on from there.
+ */
 export async function forgetOldChanges(tx: Transaction): Promise<void> {
   await tx.$executeRaw`
-    DELETE FROM ledger_changes WHERE created_at < (SELECT max(created_at) FROM ledger_changes) - interval '1 day'`;
+    DELETE FROM ledger_changes old WHERE created_at < (SELECT max(created_at) FROM ledger_changes) - interval '1 day'
+      AND id < (SELECT max(id) FROM ledger_changes WHERE org_id = old.org_id)`;
 }

@@ -113,8 +113,7 @@ async function checkRule(
   const dueAt = await check(look);
   if (gathering) return gather(tenant, rule.id, now, waits);
 
-  // On another day's run, what is past a threshold may not have been raised.
-  const room = last.day === look.today ? await headroom?.(look) : undefined;
+  const room = await headroom?.(look);
   await tx.$executeRaw`
     UPDATE alert_rules SET checked_change_id = ${last.id}, due_at = ${dueAt ?? null}, gathering = false,
       quiet_below_nanos = ${room === undefined ? null : String(last.runNanos + room)}::numeric

@@ -87,10 +87,14 @@ async function renewVerdicts(tenant: Tenant, now: Date): Promise<void> {
   const text = JSON.stringify(verdicts);
   if (!isDeepStrictEqual(JSON.parse(text), older))
     await tx.$executeRaw`UPDATE guards SET verdicts = ${text}::jsonb, version = version + 1 WHERE org_id = ${orgId}`;
-  const dueAt = budgets.length + found.length > 0 ? startOfDay(addDays(look.today, 1), org.timeZone) : null;
   const last = await lastChange(tenant);
-  // While nobody is bound, nothing changes before a threshold is reached.
-  const room = found.length === 0 && last.day === look.today ? await leastHeadroom(look, budgets) : undefined;
+  // While nobody is bound, nothing changes before a threshold is reached. Only cash also rises at midnight.
+  const room = found.length === 0 ? await leastHeadroom(look, budgets) : undefined;
+  const nextAt =
+    room === undefined || budgets.some(({ measure }) => measure === 'CASH')
+      ? startOfDay(addDays(look.today, 1), org.timeZone)
+      : new Date(now.getTime() + DAY_MS);
+  const dueAt = budgets.length + found.length > 0 ? nextAt : null;
   const restMs = Math.round(Math.min((performance.now() - startedMs) * REST.times, REST.longestMs));
   await tx.$executeRaw`
     UPDATE guards SET checked_change_id = ${last.id}, due_at = ${dueAt},
@@ -105,7 +109,7 @@ async function leastHeadroom(
 ): Promise<bigint | undefined> {
   let least: bigint | undefined;
   for (const budget of budgets) {
-    const room = await headroomOf(reader, budget, fiscalPeriodAround(today, budget.period, org), now);
+    const room = await headroomOf(reader, budget, [fiscalPeriodAround(today, budget.period, org)], now);
     if (room === undefined) return undefined;
     if (least === undefined || room < least) least = room;
   }

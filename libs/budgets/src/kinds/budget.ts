@@ -1,8 +1,8 @@
 import { tagsOf } from '@tokentab/ledger';
 import { type Census, labelNames } from '@tokentab/orgs';
-import { type DayRange, fiscalPeriodAround, HOUR_MS } from '@tokentab/platform';
+import { addDays, type DayRange, fiscalPeriodAround, HOUR_MS, startOfDay } from '@tokentab/platform';
 import type { SpendFilter } from '@tokentab/reports';
-import { type Check, movedIn, periodsToCheck } from '../alerts/check-scope';
+import { type Check, movedIn, periodsThatAlert, periodsToCheck } from '../alerts/check-scope';
 import { type Explained, explained, spendOf, topContributors } from '../alerts/contributors';
 import { raise } from '../alerts/raise';
 import { type Trigger, periodKey, periodsOf, unraised, unraisedUnderAnyLimit } from '../alerts/raised';
@@ -40,12 +40,7 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<Date | 
     const standings = await (movedIds && budget.scope !== 'ORG'
       ? standingsIn(check.reader, budget, days, check.now, movedIds)
       : allStandingsIn(check.reader, budget, days, check.now));
-    crossings = crossings.concat(
-      standings.flatMap((standing) => {
-        const threshold = thresholdReached(budget, standing);
-        return threshold === undefined ? [] : triggerOf(budget, standing, days, threshold);
-      }),
-    );
+    crossings = crossings.concat(crossingsOf(budget, standings, days));
   }
   const fresh = await explained(check.reader, await unraised(check, crossings));
   const countsOnly = await conditionsInWords(check, budget, fresh);
@@ -61,18 +56,29 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<Date | 
       percent: threshold,
     })),
   }));
-  return isCash ? new Date(check.now.getTime() + HOUR_MS) : undefined;
+  const midnightMs = startOfDay(addDays(check.today, 1), check.org.timeZone).getTime();
+  return isCash ? new Date(Math.min(check.now.getTime() + HOUR_MS, midnightMs)) : undefined;
 }
 
-export async function roomToThreshold({
-  reader,
-  org,
-  rule,
-  now,
-  today,
-}: Check<'budgetId'>): Promise<bigint | undefined> {
+export async function roomToThreshold(check: Check<'budgetId'>): Promise<bigint | undefined> {
+  const { reader, org, rule, now } = check;
   const budget = await budgetById(reader, rule.budgetId);
-  return headroomOf(reader, budget, fiscalPeriodAround(today, budget.period, org), now);
+  const periods = periodsThatAlert(budget.period, now, org);
+  const room = await headroomOf(reader, budget, periods, now);
+  if (room === undefined || budget.paused) return room;
+  // A threshold that was passed unseen, as before the budget was made, is raised by the next request.
+  for (const days of periods) {
+    const crossings = crossingsOf(budget, await allStandingsIn(reader, budget, days, now), days);
+    if ((await unraised(check, crossings)).length > 0) return undefined;
+  }
+  return room;
+}
+
+function crossingsOf(budget: Budget, standings: Standing[], days: DayRange): BudgetTrigger[] {
+  return standings.flatMap((standing) => {
+    const threshold = thresholdReached(budget, standing);
+    return threshold === undefined ? [] : triggerOf(budget, standing, days, threshold);
+  });
 }
 
 export async function checkForecast(check: Check<'budgetId'>): Promise<undefined> {

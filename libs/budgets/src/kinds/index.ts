@@ -13,7 +13,7 @@ import { checkUnpriced } from './unpriced';
 interface Kind {
   /** Raises what is new, and may say when to look again. */
   check(check: Check<keyof RuleSettings>): Promise<Date | undefined>;
-  /** The least new spend today that could give it something to raise, where that is known. */
+  /** The least new spend, on any days, that could give it something to raise, where that is known. */
   headroom?(check: Check<keyof RuleSettings>): Promise<bigint | undefined>;
   /** It is checked whenever spend moves, and otherwise only when it is due. */
   followsLedger: boolean;
