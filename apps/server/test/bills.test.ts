@@ -12,8 +12,10 @@ const costReport = (results, rest = {}) =>
 const CONSOLE = 'usage_date_utc,model,workspace,api_key,token_type,cost_usd,cost_type\n';
 const SPEND = 'Email,Account UUID,Product,Model,Total Gross Spend USD,Total Net Spend USD\n';
 const NAME = 'spend-report-1-2026-11-01-to-2026-11-30 (1).csv';
-const compared = async (org, selection) =>
-  (await org.org(`invoiceComparisons(month: "2026-11") { ${selection} }`)).invoiceComparisons;
+async function compared(org, selection) {
+  await org.settled();
+  return (await org.org(`invoiceComparisons(month: "2026-11") { ${selection} }`)).invoiceComparisons;
+}
 const refusal = async (org, file, query = {}) => loadBill(org, file, query).catch(({ message }) => message);
 
 test.concurrent(
