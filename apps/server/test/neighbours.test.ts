@@ -61,6 +61,14 @@ test('midnight brings no check, and the new day alerts to the cent though the ol
   expect((await after(0.01, 26)).alerts).toBe(2);
 });
 
+test('a budget is checked once a day, however little was spent', async () => {
+  const { after, unspent } = await spendingUnder();
+  turnTo(27);
+  await after(1, 27);
+  turnTo(29);
+  expect((await after(1, 29)).checked).not.toBe(unspent.checked);
+});
+
 test("yesterday's budget alerts to the cent on late telemetry", async () => {
   const { after } = await spendingUnder({ period: 'DAY' });
   await after(45);

@@ -10,7 +10,7 @@ import { deliveryJobId } from './delivery.processor';
 /** While the ledger's turns are paced, a forecast or a share is checked after about one in this many. */
 const CROWDED_REST = 10;
 
-/** A job checks one organisation's budgets and rules. */
+/** Checks organisations' budgets and rules. */
 @Processor('alerts', workerOptions(2))
 export class CheckProcessor extends QueueProcessor {
   constructor(

@@ -6,6 +6,9 @@ import { CONFIG, type Config } from '../core/config';
 import { groupOf } from './crowd';
 import { Jobs, type QueueName } from './jobs';
 
+/** In a shared job, this is as long as one organisation may keep the others waiting. */
+const SLOW_MS = 500;
+
 /** A job that BullMQ's scheduler repeats, in one worker of all. */
 export interface Schedule {
   everyMs: number;
@@ -80,7 +83,7 @@ export abstract class QueueProcessor extends WorkerHost {
       this.jobs.watch({ queue, name: queue, id }, work).catch(() => undefined);
     while (ids.length > 0) {
       const id = ids.shift() as string;
-      const timer = setInterval(() => void run(jobId, () => goRound(id)), this.config.intervals.sweepMs);
+      const timer = setInterval(() => void run(jobId, () => goRound(id)), SLOW_MS);
       await run(id, () => this.workOn(id));
       clearInterval(timer);
     }

@@ -14,12 +14,12 @@ import { Clock, JobDatabase, HOUR_MS, type Log, type OrgGroup, type Tenant } fro
 import { LOG } from '../core/config';
 import { QueueProcessor, type Schedule, workerOptions } from '../jobs';
 
-/** In one sweep. At the start of a day no budget knows its room, and to hurry all would be to hurry none. */
+/** In one sweep, since to hurry all would be to hurry none. */
 const MOST_HURRIED = 50;
 /** The job of those who are too near a threshold to wait for their group's. */
 const HURRIED = 'near-thresholds';
 
-/** A job is one organisation's turn at its ledger. */
+/** Gives organisations their turns at their ledgers. */
 @Processor('ledger', workerOptions(4))
 export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
   private rulesVersion = 0;
@@ -50,7 +50,7 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
     let [needsCheck, isUrgent] = [false, false];
     const afterWrite = async (tenant: Tenant): Promise<void> => {
       needsCheck = await hasUncheckedRules(tenant, clock.now());
-      // On a new day every organisation's budgets are checked afresh, and a burst must not wait behind them all.
+      // A burst must not wait behind a crowd's routine checks.
       isUrgent = needsCheck && this.isCrowded && (await hadBurst(tenant));
     };
     const setup = { log, clock, rulesVersion, retryMs: this.config.intervals.retryMs, afterWrite };
@@ -60,7 +60,8 @@ export class LedgerProcessor extends QueueProcessor implements OnModuleInit {
       else if (needsCheck || restated) this.jobs.wake('alerts', orgId);
       return backlog ? 0 : undefined;
     } catch (error) {
-      if (error instanceof LedgerInUse) return this.config.intervals.wakeMs;
+      // A delayed job would not be merged with the organisation's others, so each clash would add one that polls.
+      if (error instanceof LedgerInUse) return void this.jobs.wake('ledger', orgId);
       if (!(error instanceof OutdatedRules)) throw error;
       return this.standBack();
     }

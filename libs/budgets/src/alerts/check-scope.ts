@@ -18,9 +18,13 @@ import type { Trigger } from './raised';
 /** Makes the next check come at once, and look at everyone. */
 export const CHECK_AFRESH = { checkedChangeId: null, restsUntil: null };
 
+/** A total can move with no change to the ledger, as when a release reads a vendor differently. So no room holds for good. */
+export const roomEndsAt = (now: Date): Date => new Date(now.getTime() + DAY_MS);
+
 /** Over a row with a rule's columns: whether the ledger has moved since its check, by enough to matter. */
 export const hasMovedEnough = (orgId: Sql): Sql => sql`(
-  SELECT checked_change_id < id AND (run_after_id <= checked_change_id AND run_nanos < quiet_below_nanos) IS NOT TRUE
+  SELECT checked_change_id < id
+    AND (run_after_id <= checked_change_id AND run_nanos < quiet_below_nanos AND due_at IS NOT NULL) IS NOT TRUE
   FROM (${lastChangeOf(orgId)}) last)`;
 
 /** One look at one rule, whose kind always has the settings in `Sure`. */

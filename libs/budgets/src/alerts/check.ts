@@ -12,6 +12,7 @@ import {
   type Tenant,
 } from '@tokentab/platform';
 import { KINDS } from '../kinds';
+import { roomEndsAt } from './check-scope';
 import { needsCheck } from './due';
 
 /** Every wait between a trigger and its destination. */
@@ -114,8 +115,9 @@ async function checkRule(
   if (gathering) return gather(tenant, rule.id, now, waits);
 
   const room = await headroom?.(look);
+  const nextAt = dueAt ?? (room === undefined ? null : roomEndsAt(now));
   await tx.$executeRaw`
-    UPDATE alert_rules SET checked_change_id = ${last.id}, due_at = ${dueAt ?? null}, gathering = false,
+    UPDATE alert_rules SET checked_change_id = ${last.id}, due_at = ${nextAt}, gathering = false,
       quiet_below_nanos = ${room === undefined ? null : String(last.runNanos + room)}::numeric
     WHERE org_id = ${orgId} AND id = ${rule.id}`;
 

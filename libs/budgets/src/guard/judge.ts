@@ -17,6 +17,7 @@ import {
 } from '@tokentab/platform';
 import type { LatestRequest, SpendFilter } from '@tokentab/reports';
 import { CLAUDE_CODE, OVERHEAD_CATEGORIES } from '@tokentab/telemetry';
+import { roomEndsAt } from '../alerts/check-scope';
 import { headroomOf } from '../budgets/headroom';
 import { type Budget, loadBudgets } from '../budgets/load';
 import { MEASURES } from '../budgets/measures';
@@ -93,7 +94,7 @@ async function renewVerdicts(tenant: Tenant, now: Date): Promise<void> {
   const nextAt =
     room === undefined || budgets.some(({ measure }) => measure === 'CASH')
       ? startOfDay(addDays(look.today, 1), org.timeZone)
-      : new Date(now.getTime() + DAY_MS);
+      : roomEndsAt(now);
   const dueAt = budgets.length + found.length > 0 ? nextAt : null;
   const restMs = Math.round(Math.min((performance.now() - startedMs) * REST.times, REST.longestMs));
   await tx.$executeRaw`
