@@ -77,6 +77,8 @@ export function startOfDay(day: Day, timeZone: string): Date {
   return new Date(Temporal.PlainDate.from(day).toZonedDateTime(timeZone).epochMilliseconds);
 }
 
+export const midnightAfter = (day: Day, timeZone: string): Date => startOfDay(addDays(day, 1), timeZone);
+
 /** An hour that daylight saving skips gives the next one, and one that it repeats gives the first. */
 export function hourOn(day: Day, hour: number, timeZone: string): Date {
   const zoned = Temporal.PlainDate.from(day).toZonedDateTime({ timeZone, plainTime: { hour } });
@@ -96,7 +98,7 @@ export function localTime(moment: Date, timeZone: string): string {
 export const weekdayOf = (day: Day): number => dateFromDay(day).getUTCDay() || 7;
 
 export function momentsOf({ from, to }: DayRange, timeZone: string): Moments {
-  return { since: startOfDay(from, timeZone), before: startOfDay(addDays(to, 1), timeZone) };
+  return { since: startOfDay(from, timeZone), before: midnightAfter(to, timeZone) };
 }
 
 /** The days that the moments touch. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { orgOf } from '@tokentab/orgs';
-import { addDays, dayAt, startOfDay, type Tenant } from '@tokentab/platform';
+import { dayAt, midnightAfter, type Tenant } from '@tokentab/platform';
 
 export interface Freshness {
   revision: string;
@@ -32,6 +32,6 @@ export async function freshnessOf(tenant: Tenant, now: Date): Promise<Freshness>
   return {
     revision: hash('sha256', `${today}/${figures}/${others}`, 'base64url').slice(0, 16),
     recalculating,
-    secondsLeftToday: Math.ceil((startOfDay(addDays(today, 1), timeZone).getTime() - now.getTime()) / 1000),
+    secondsLeftToday: Math.ceil((midnightAfter(today, timeZone).getTime() - now.getTime()) / 1000),
   };
 }

@@ -12,6 +12,7 @@ import {
   fiscalPeriodAround,
   groupedBy,
   isPassingFault,
+  midnightAfter,
   startOfDay,
   type Tenant,
 } from '@tokentab/platform';
@@ -21,7 +22,7 @@ import { roomEndsAt } from '../alerts/check-scope';
 import { headroomOf } from '../budgets/headroom';
 import { type Budget, loadBudgets } from '../budgets/load';
 import { MEASURES } from '../budgets/measures';
-import { filterOf, type Standing, allStandingsIn, thresholdReached } from '../budgets/standings';
+import { allStandingsIn, filterOf, type Standing, thresholdReached } from '../budgets/standings';
 import { SUBJECT_AXES, SUBJECT_KINDS } from '../scope';
 import { type Bound, boundBy } from './bound';
 import { type Doubts, doubtsAbout } from './doubts';
@@ -93,7 +94,7 @@ async function renewVerdicts(tenant: Tenant, now: Date): Promise<void> {
   const room = found.length === 0 ? await leastHeadroom(look, budgets) : undefined;
   const nextAt =
     room === undefined || budgets.some(({ measure }) => measure === 'CASH')
-      ? startOfDay(addDays(look.today, 1), org.timeZone)
+      ? midnightAfter(look.today, org.timeZone)
       : roomEndsAt(now);
   const dueAt = budgets.length + found.length > 0 ? nextAt : null;
   const restMs = Math.round(Math.min((performance.now() - startedMs) * REST.times, REST.longestMs));

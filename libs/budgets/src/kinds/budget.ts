@@ -1,6 +1,6 @@
 import { tagsOf } from '@tokentab/ledger';
 import { type Census, labelNames } from '@tokentab/orgs';
-import { addDays, type DayRange, fiscalPeriodAround, HOUR_MS, startOfDay } from '@tokentab/platform';
+import { type DayRange, fiscalPeriodAround, HOUR_MS, midnightAfter } from '@tokentab/platform';
 import type { SpendFilter } from '@tokentab/reports';
 import { type Check, movedIn, periodsThatAlert, periodsToCheck } from '../alerts/check-scope';
 import { type Explained, explained, spendOf, topContributors } from '../alerts/contributors';
@@ -56,8 +56,9 @@ export async function checkThresholds(check: Check<'budgetId'>): Promise<Date | 
       percent: threshold,
     })),
   }));
-  const midnightMs = startOfDay(addDays(check.today, 1), check.org.timeZone).getTime();
-  return isCash ? new Date(Math.min(check.now.getTime() + HOUR_MS, midnightMs)) : undefined;
+  if (!isCash) return undefined;
+  const midnight = midnightAfter(check.today, check.org.timeZone);
+  return new Date(Math.min(check.now.getTime() + HOUR_MS, midnight.getTime()));
 }
 
 export async function roomToThreshold(check: Check<'budgetId'>): Promise<bigint | undefined> {

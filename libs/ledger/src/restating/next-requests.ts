@@ -6,6 +6,7 @@ import {
   dayAt,
   groupedBy,
   jsonRows,
+  midnightAfter,
   raw,
   someOrg,
   sql,
@@ -98,7 +99,7 @@ async function nextStretch(
     if (sessionIds.length > 0 && (isReadWhole || requests >= REQUESTS_PER_STEP))
       return { since: cursorAt, before: start, sessionIds };
     if (isReadWhole)
-      return { since: start > cursorAt ? start : cursorAt, before: startOfDay(addDays(day, 1), timeZone) };
+      return { since: start > cursorAt ? start : cursorAt, before: midnightAfter(day, timeZone) };
     for (const session of sessions) {
       sessionIds.push(session.sessionId);
       requests += session.requests;
