@@ -13,6 +13,7 @@ const APART: Record<string, string> = {
 const BUNDLE = resolve('.cache/tested');
 const entries = {
   server: 'apps/server/src/index.ts',
+  cli: 'apps/cli/src/index.ts',
   ...Object.fromEntries(readdirSync('libs').map((lib) => [lib, `libs/${lib}/src/index.ts`])),
 };
 await bundleOwnCode(entries, BUNDLE);

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { type IncomingMessage, request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Post } from './captures';
 import { signalOf, toProtobuf } from './otlp-schema';
@@ -14,6 +17,17 @@ export interface Answer {
   extensions?: { warnings: { code: string; message: string; field?: string }[] };
 }
 
+function exportOf(message: object, encoding: 'json' | 'protobuf' = 'json', headers = {}): Post {
+  return {
+    path: `/v1/${signalOf(message)}`,
+    headers: {
+      'content-type': encoding === 'json' ? 'application/json' : 'application/x-protobuf',
+      ...headers,
+    },
+    body: encoding === 'json' ? Buffer.from(JSON.stringify(message)) : toProtobuf(message),
+  };
+}
+
 /** Talks to a running service with one key. */
 export class Client {
   constructor(
@@ -26,6 +40,16 @@ export class Client {
     return fetch(this.url + path, { ...init, headers, duplex: 'half' } as RequestInit);
   }
 
+  /** A POST whose answer is read as text, at a quarter of what `fetch` costs. */
+  async exchange({ path, headers, body }: Post): Promise<{ status: number; text: string }> {
+    const sent = request(this.url + path, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${this.key}`, ...headers },
+    });
+    const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
+    return { status: response.statusCode as number, text: await text(response) };
+  }
+
   post({ path, headers, body }: Post): Promise<Response> {
     const { 'transfer-encoding': chunked, ...rest } = headers;
     const bytes = new Uint8Array(body);
@@ -36,15 +60,8 @@ export class Client {
     });
   }
 
-  export(message: object, encoding: 'json' | 'protobuf' = 'json', headers = {}): Promise<Response> {
-    return this.post({
-      path: `/v1/${signalOf(message)}`,
-      headers: {
-        'content-type': encoding === 'json' ? 'application/json' : 'application/x-protobuf',
-        ...headers,
-      },
-      body: encoding === 'json' ? Buffer.from(JSON.stringify(message)) : toProtobuf(message),
-    });
+  export(...args: Parameters<typeof exportOf>): Promise<Response> {
+    return this.post(exportOf(...args));
   }
 
   /** The answer's JSON, with its status. */
@@ -58,12 +75,12 @@ export class Client {
   }
 
   async ask(query: string, variables?: object): Promise<Answer> {
-    const response = await this.fetch('/graphql', {
-      method: 'POST',
+    const { status, text } = await this.exchange({
+      path: '/graphql',
       headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ query, variables }),
+      body: Buffer.from(JSON.stringify({ query, variables })),
     });
-    return { status: response.status, ...((await response.json()) as Omit<Answer, 'status'>) };
+    return { status, ...(JSON.parse(text) as Omit<Answer, 'status'>) };
   }
 
   async data(query: string, variables?: object): Promise<Json> {
@@ -148,9 +165,8 @@ export class OrgClient extends Client {
   /** Sends exports that must be accepted. */
   async send(...exports: (object | Post)[]): Promise<void> {
     for (const item of exports) {
-      const response = await ('body' in item ? this.ingest.post(item) : this.ingest.export(item));
-      const body = await response.text();
-      if (response.status !== 200) throw new Error(`${response.status}: ${body}`);
+      const { status, text } = await this.ingest.exchange('body' in item ? item : exportOf(item));
+      if (status !== 200) throw new Error(`${status}: ${text}`);
     }
   }
 

@@ -7,11 +7,18 @@ import { databaseUrl, query } from './databases';
 
 declare module 'vitest' {
   interface ProvidedContext {
-    postgres: { url: string; template: string };
+    postgres: { url: string; template: string; socketFolder?: string };
   }
 }
 
-const THROWAWAY = { fsync: 'off', full_page_writes: 'off', autovacuum: 'off', max_connections: '300' };
+const socketFolder = process.platform === 'linux' ? '/tmp' : '';
+const THROWAWAY = {
+  fsync: 'off',
+  full_page_writes: 'off',
+  autovacuum: 'off',
+  max_connections: '300',
+  unix_socket_directories: socketFolder,
+};
 
 /** One Postgres for the run, with a migrated template that each test's database is cloned from. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
@@ -23,7 +30,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   const template = `tokentab_test_${randomSecret().slice(0, 8)}`;
   await query(url, `CREATE DATABASE ${template}`);
   await migrate(databaseUrl(url, template));
-  project.provide('postgres', { url, template });
+  project.provide('postgres', { url, template, socketFolder: own && socketFolder });
 
   return async () => {
     if (own) await own.stop();

@@ -1,7 +1,10 @@
+import type { AsyncLocalStorage } from 'node:async_hooks';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import Provider from 'oidc-provider';
+// @ts-expect-error It has no types.
+import contexts from 'oidc-provider/lib/helpers/als.js';
 
 /** A real OpenID provider on loopback. Whoever is `person` counts as signed in there. */
 export class LoopbackProvider {
@@ -54,6 +57,8 @@ export class LoopbackProvider {
 
   stop(): void {
     this.server.close().closeAllConnections();
+    // While in use, this slows every `await` of the process, and so every later test.
+    (contexts as AsyncLocalStorage<unknown>).disable();
   }
 
   private refusesClient({ headers }: IncomingMessage): boolean {

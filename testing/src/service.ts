@@ -11,12 +11,14 @@ export const OPERATOR_TOKEN = 'operator-token-for-tests';
 /** The service's clock stands at this moment, a Friday. */
 export const NOW = '2026-12-25T18:00:00Z';
 const PACE_MS = 50;
+const WAITS_PER_SWEEP = 12;
+type QueueName = keyof Jobs['queues'];
 /** The post's timeout stays long: a busy machine must not pass for a Slack that doesn't answer. */
 const SHORT_INTERVALS = {
   wakeMs: 25,
   pullPauseMs: 5,
-  verdictPollMs: 30,
-  askersMs: 60,
+  // Longer, since sweeping costs even an idle service. A test that waits for a sweep asks for one.
+  sweepMs: 10_000,
   retryMs: 100,
   gatherMs: 50,
   gatherInARunMs: 100,
@@ -41,14 +43,20 @@ export async function freshDatabase(): Promise<string> {
   return databaseUrl(url, name);
 }
 
+/** A round trip then costs less than over TCP. */
+function overSocket(url: string): string {
+  const { socketFolder } = inject('postgres');
+  return socketFolder ? `${url}?host=${socketFolder}` : url;
+}
+
 /** The whole service in this process, on a database of its own. Only its clock is stood in for. */
 export class TestService {
   databaseUrl = '';
   now = new Date(NOW);
   logged = '';
+  port = 0;
   /** Some tests bring one of a plain owner, from whom row security hides every row. */
   private isOwnDatabase = false;
-  private port = 0;
   private running?: RunningServer;
   private pool?: pg.Pool;
 
@@ -84,7 +92,7 @@ export class TestService {
     const settings = readSettings({
       PORT: String(this.port),
       GRPC_PORT: '0',
-      DATABASE_URL: this.databaseUrl,
+      DATABASE_URL: this.isOwnDatabase ? overSocket(this.databaseUrl) : this.databaseUrl,
       REDIS_URL: process.env.REDIS_URL,
       OPERATOR_TOKEN,
       SECRET_KEY: 'a-secret-key-for-tests-of-32-characters',
@@ -121,31 +129,57 @@ export class TestService {
     await this.start(env);
   }
 
+  /** Another process on the same database and clock. One without the api role starts in half the time. */
+  sibling(env: Record<string, string>): TestService {
+    const other = new TestService({ ...this.env, PUBLIC_URL: this.url, ...env }, this.intervals);
+    Object.assign(other, { databaseUrl: this.databaseUrl, isOwnDatabase: this.isOwnDatabase });
+    return Object.defineProperty(other, 'now', { get: () => this.now });
+  }
+
   async org(settings?: object): Promise<OrgClient> {
     const org = await OrgClient.create(this.operator, settings);
     // Asking the API this often would cost more than the work that is waited for.
-    if (this.isOwnDatabase)
-      org.hasPendingWork = async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0;
+    const isPending = this.isOwnDatabase
+      ? async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0
+      : org.hasPendingWork.bind(org);
+    let waits = 0;
+    org.hasPendingWork = async () => {
+      waits = (await isPending()) ? waits + 1 : 0;
+      if (waits % WAITS_PER_SWEEP === WAITS_PER_SWEEP - 1) await this.sweep('ledger');
+      return waits > 0;
+    };
     return org;
   }
 
   /** As the database's owner, outside the service. */
   async sql(text: string, values?: unknown[], name?: string): Promise<pg.QueryResultRow[]> {
     if (!this.running) return query(this.databaseUrl, text, values);
-    this.pool ??= new pg.Pool({ connectionString: this.databaseUrl, max: 2 }).on('error', () => undefined);
+    this.pool ??= new pg.Pool({ connectionString: overSocket(this.databaseUrl), max: 2 }).on(
+      'error',
+      () => undefined,
+    );
     return (await this.pool.query({ text, values, name })).rows;
   }
 
-  /** What is sent or changed meanwhile waits, as if no worker ran. */
+  /** Queues a sweep, as the schedule does. */
+  async sweep(name: QueueName): Promise<void> {
+    await this.queues[name].add('sweep', { id: '' }, { attempts: 1, deduplication: { id: 'sweep' } });
+  }
+
+  /** What is sent or changed meanwhile waits, as if no worker ran. The service may be restarted meanwhile. */
   async whilePaused<T>(work: () => Promise<T>): Promise<T> {
-    const { ledger, purge } = this.server.app.get(Jobs).queues;
-    await Promise.all([ledger.pause(), purge.pause()]);
+    const both = (): Jobs['queues'][QueueName][] => [this.queues.ledger, this.queues.purge];
+    await Promise.all(both().map((queue) => queue.pause()));
     try {
-      for (const queue of [ledger, purge]) await expect.poll(() => queue.getActiveCount()).toBe(0);
+      for (const queue of both()) await expect.poll(() => queue.getActiveCount()).toBe(0);
       return await work();
     } finally {
-      await Promise.all([ledger.resume(), purge.resume()]);
+      await Promise.all(both().map((queue) => queue.resume()));
     }
+  }
+
+  private get queues(): Jobs['queues'] {
+    return this.server.app.get(Jobs).queues;
   }
 }
 

@@ -70,6 +70,8 @@ interface Warned {
 /** A command may ask several times with the same arguments. */
 const printedWarnings = new Set<string>();
 
+export const forgetWarnings = (): void => printedWarnings.clear();
+
 /** On standard error, which keeps it out of a piped result. */
 export function warn(message: string): void {
   if (!printedWarnings.has(message)) console.error(`tokentab: warning: ${printable(message)}`);

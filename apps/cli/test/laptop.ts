@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Program, temporaryFolder, TOKENTAB } from '@tokentab/testing';
+import { type Ran, tokentab } from '@tokentab/testing/command';
 import { onTestFinished } from 'vitest';
 
 export const CLAUDE = '.claude/settings.json';
@@ -44,13 +45,20 @@ export class Laptop {
       .map((file) => this.read(join(dirname(name), file)));
   }
 
-  start(args: string[], nodeArgs: string[] = []): Program {
-    const env = { HOME: this.home, USERPROFILE: this.home, PATH: this.path('bin'), ...this.env };
-    return new Program([...nodeArgs, TOKENTAB, ...args, '--managed-dir', this.path('managed')], env);
+  run(...args: string[]): Promise<Ran> {
+    return tokentab(this.managed(args), this.environment);
   }
 
-  async run(...args: string[]): Promise<{ code: number | null; stdout: string; stderr: string }> {
-    const program = this.start(args);
-    return { code: await program.exited, stdout: program.stdout, stderr: program.stderr };
+  /** The same as a process of its own. */
+  start(args: string[], nodeArgs: string[] = []): Program {
+    return new Program([...nodeArgs, TOKENTAB, ...this.managed(args)], this.environment);
+  }
+
+  private get environment(): Record<string, string> {
+    return { HOME: this.home, USERPROFILE: this.home, PATH: this.path('bin'), ...this.env };
+  }
+
+  private managed(args: string[]): string[] {
+    return [...args, '--managed-dir', this.path('managed')];
   }
 }

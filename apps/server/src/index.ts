@@ -1,7 +1,7 @@
 export { INTERVALS } from './core/config';
 export { fillDemo } from './demo';
 export { printApiSchema } from './graphql/print-schema';
-export { Jobs } from './jobs';
+export { Jobs, QueueProcessor } from './jobs';
 export { migrateCommand } from './migrate-command';
 export { serve } from './serve';
 export { type RunningServer, type ServerOptions, startServer } from './server';

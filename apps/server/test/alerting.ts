@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DiscoveryService } from '@nestjs/core';
 import {
   type Channel,
   type Fault,
@@ -7,9 +8,9 @@ import {
   spending,
   type StandInSlack,
 } from '@tokentab/testing';
-import { Jobs } from '@tokentab/server';
-import { NOW, slack, TestService, useService } from '@tokentab/testing/service';
-import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { Jobs, QueueProcessor } from '@tokentab/server';
+import { NOW, slack, type TestService, useService } from '@tokentab/testing/service';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 
 export const NARRATION = { query_source: 'agent_summary' };
 export const SEAT = { 'anthropic.plan': 'max' };
@@ -86,7 +87,7 @@ export function useAlerting(service = useService()): {
         for (let tries = 0; (await service.sql(UNFINISHED, [org.id, service.now])).length > 0; tries++) {
           expect(Date.now()).toBeLessThan(deadline);
           // The clock may have moved, which wakes nothing. And all was sent, so a rule has nothing to wait for.
-          if ((await service.sql(END_RESTS, [org.id])).length > 0 || tries === 0) wake();
+          if ((await service.sql(END_RESTS, [org.id])).length > 0 || tries % 8 === 0) wake();
           await sleep(50);
         }
         return channel.messages.map(({ text }) => text);
@@ -105,25 +106,26 @@ export function useAlerting(service = useService()): {
 export function useRacingAlerts(): {
   service: TestService;
   watched(settings?: object): Promise<Watched>;
+  /** No worker runs during the change. After it, and until the test ends, only one that has just started does. */
   whileDown(change: () => unknown): Promise<void>;
 } {
   const { service, watched } = useAlerting();
-  const second = Object.defineProperty(new TestService(), 'now', { get: () => service.now });
-  const startSecond = (): Promise<unknown> =>
-    Object.assign(second, { databaseUrl: service.databaseUrl }).start({
-      ROLES: 'worker',
-      PUBLIC_URL: service.url,
-    });
-  beforeAll(() => startSecond().then(() => undefined));
+  let second: TestService;
+  beforeAll(async () => void (second = await service.sibling({ ROLES: 'worker' }).start()));
   afterAll(() => second.stop());
   return {
     service,
     watched: (settings) => watched(settings, { status: 429 }),
     async whileDown(change) {
-      await Promise.all([second.stop(), service.stop()]);
+      const providers = service.server.app.get(DiscoveryService).getProviders();
+      const workers = providers.flatMap(({ instance }) =>
+        instance instanceof QueueProcessor ? instance.worker : [],
+      );
+      onTestFinished(() => workers.forEach((worker) => worker.resume()));
+      await Promise.all([second.stop(), ...workers.map((worker) => worker.pause())]);
       await change();
-      await service.start();
-      await startSecond();
+      await second.start();
+      await second.sweep('alerts');
     },
   };
 }

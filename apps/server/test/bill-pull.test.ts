@@ -4,7 +4,7 @@ import { eventually } from './alerting';
 import { addAccount, bookAsBilled, closeMonth, costRow, statement } from './month-end';
 import { StandInAnthropic } from './stand-in-anthropic';
 
-const service = useService({ sweepMs: 100 });
+const service = useService();
 const anthropic = new StandInAnthropic();
 let org, id, usualUrl;
 
@@ -31,7 +31,10 @@ const billed = async (month) =>
   (await org.org(`invoiceComparisons(month: "${month}") { total { billed } missingDays }`))
     .invoiceComparisons[0];
 const pullNow = () => org.data(`mutation { pullVendorAccount(id: ${id}) { id } }`);
-const later = (minutes) => (service.now = new Date(service.now.getTime() + minutes * 60_000));
+function later(minutes) {
+  service.now = new Date(service.now.getTime() + minutes * 60_000);
+  return service.sweep('bills');
+}
 const onDay = (day, dollars) => dollars.map((amount, index) => costRow(index + 1, day, amount));
 
 test('a wrong key shows as an error, and a right one pulls whole months and is never shown', async () => {
@@ -69,7 +72,7 @@ test('a pull that breaks off stores nothing, and the schedule follows a revision
 
   let expiries = 1;
   anthropic.fault = (query) => (query.has('page') && expiries-- > 0 ? { status: 410 } : undefined);
-  later(31);
+  await later(31);
   await succeeds();
   expect((await billed('2026-12')).total.billed).toBe('68.00');
 });
@@ -85,7 +88,7 @@ test('a rate limit is waited out, and figures that are not ready replace nothing
 
   anthropic.fault = () => undefined;
   anthropic.refreshedAt = null;
-  later(2);
+  await later(2);
   await fails('no figures ready');
   expect((await billed('2026-12')).total.billed).toBe('68.00');
 });
@@ -97,7 +100,7 @@ test('a revision of a closed month is an adjustment', async () => {
   anthropic.rows[0].cost.amount = '350';
   // As if the last pull had been early in December, when November could still be revised.
   await service.sql("UPDATE vendor_accounts SET pulled_at = '2026-12-06' WHERE id = $1", [id]);
-  later(31);
+  await later(31);
   await succeeds();
   expect(await statement(org, '2026-12', 'adjustment { cash } adjustmentCauses')).toEqual({
     adjustment: { cash: '2.50' },

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packagePath, SETTING_NAMES } from '@tokentab/platform';
 import { logs, spending } from '@tokentab/testing';
-import { useOwnService } from '@tokentab/testing/service';
+import { slack, useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 
-const service = useOwnService({ OUTBOUND_HOSTS: 'hooks.slack.com' });
+const service = useService();
 
 const read = (page) => readFileSync(packagePath(page), 'utf8');
 const DOCS = readdirSync(packagePath('docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
@@ -48,7 +48,10 @@ test.for(PAGES.filter((page) => read(page).includes('```graphql')))(
     let madeId;
     for (const [, example] of read(page).matchAll(/^```graphql\n([^]*?)^```/gm)) {
       // A page's examples build on each other, and write "ID" for what the one before has made.
-      const { data, errors } = await org.ask(example.replaceAll('"ID"', `"${madeId}"`));
+      const query = example.replaceAll('"ID"', `"${madeId}"`);
+      const { data, errors } = await org.ask(
+        query.replaceAll('https://hooks.slack.com', new URL(slack.apiUrl).origin),
+      );
       expect(errors, example).toBeUndefined();
       madeId ??= Object.values(data)[0].id;
     }

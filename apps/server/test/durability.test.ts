@@ -2,7 +2,8 @@ import { logs, query, spending } from '@tokentab/testing';
 import { useOwnService } from '@tokentab/testing/service';
 import { expect, inject, test } from 'vitest';
 
-const service = useOwnService({}, { sweepMs: 200 });
+// Here BullMQ's own schedule brings the sweeps.
+const service = useOwnService({}, { sweepMs: 500 });
 
 /** Makes Postgres refuse some inserts, and returns the way to undo that. */
 async function sabotage(table, condition) {
@@ -11,6 +12,26 @@ async function sabotage(table, condition) {
     CREATE TRIGGER sabotage BEFORE INSERT ON ${table} FOR EACH ROW WHEN (${condition}) EXECUTE FUNCTION refuse()`);
   return () => service.sql(`DROP TRIGGER sabotage ON ${table}`);
 }
+
+const partitions = async () =>
+  (await service.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'partitions' ORDER BY 1")).map(
+    ({ tablename }) => tablename.slice(-7),
+  );
+
+test('it has the next months ready, makes others on demand, and refuses dates that no clock should give', async () => {
+  await expect.poll(partitions).toEqual(['2026_12', '2027_01', '2027_02']);
+  const org = await service.org();
+  // 400 days after 25 December 2026 is 29 January 2028.
+  const days = ['1999-12-31', '2019-12-31', '2020-01-01', '2028-01-29', '2028-01-30', '2200-01-01'];
+  const response = await org.ingest.export(logs(days.map((day) => spending(1, {}, `${day}T12:00:00Z`))));
+  expect((await response.json()).partialSuccess).toEqual({
+    rejectedLogRecords: '4',
+    errorMessage: expect.stringContaining("check the sender's clock"),
+  });
+  for (const day of ['2020-01-01', '2028-01-29'])
+    expect(await org.total('cost', { from: day, to: day })).toEqual({ cost: '1.00' });
+  expect(await partitions()).toEqual(['2020_01', '2026_12', '2027_01', '2027_02', '2028_01']);
+});
 
 test('a write that fails is a 503 that the client will retry, and the retry counts once', async () => {
   const org = await service.org();

@@ -212,6 +212,7 @@ test('deleting an organisation removes all of it, and nothing of another', async
   expect((await org.ingest.export(logs([spending(1)]))).status).toBe(401);
 
   await service.sql(`UPDATE orgs SET deleted_at = deleted_at - interval '1 minute' WHERE id = $1`, [org.id]);
+  await service.sweep('purge');
   await expect.poll(() => service.sql('SELECT name FROM orgs WHERE id = $1', [org.id])).toEqual([]);
   expect(await rowsOf(org.id)).toEqual([]);
   expect(await other.total('cost')).toEqual({ cost: '1.00' });

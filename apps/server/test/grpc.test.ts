@@ -15,12 +15,12 @@ import {
   spending,
   toProtobuf,
 } from '@tokentab/testing';
-import { OPERATOR_TOKEN, useOwnService } from '@tokentab/testing/service';
+import { OPERATOR_TOKEN, useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 import { callGrpc, framed, openGrpc } from './grpc-client';
 import { expectTotals, TOTALS } from './totals';
 
-const service = useOwnService();
+const service = useService();
 const call = (key, body, options?) => callGrpc(service.grpcUrl, key, body, options);
 
 const send = (key, message) => call(key, framed(toProtobuf(message)));
@@ -140,24 +140,22 @@ test('a write that fails is UNAVAILABLE, and the retry counts once', async () =>
   expect(await org.total('requests')).toEqual({ requests: '1' });
 });
 
-test('a stop lets a call finish, and only the ingest role listens', async () => {
+test('a stop lets a call finish', async () => {
   const org = await service.org();
-  const url = service.grpcUrl;
+  const ingest = await service.sibling({ ROLES: 'ingest' }).start();
+  const url = ingest.grpcUrl;
   const body = framed(toProtobuf(logs([spending(1)])));
-  const { session, stream, answer } = openGrpc(service.grpcUrl, org.ingest.key);
+  const { session, stream, answer } = openGrpc(url, org.ingest.key);
   await new Promise((resolve) => stream.write(body.subarray(0, 20), resolve));
   // The answer to a ping shows that the server has seen the call begin.
   await new Promise((resolve) => session.ping(resolve));
 
   const told = once(session, 'goaway');
-  const stopped = service.stop();
+  const stopped = ingest.stop();
   await told;
   stream.end(body.subarray(20));
   expect((await answer).code).toBe(0);
   await stopped;
   await expect(callGrpc(url, org.ingest.key, body)).rejects.toThrow('ECONNREFUSED');
-
-  await service.start({ ROLES: 'api,worker' });
-  expect(service.server.grpcUrl).toBeUndefined();
   expect(await org.total('cost')).toEqual({ cost: '1.00' });
 });

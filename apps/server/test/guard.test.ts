@@ -11,7 +11,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { CASH, eventually, now, SEAT, useAlerting } from './alerting';
 import { codexRequests, loadRoster } from './month-end';
 
-const { service, watched } = useAlerting(useService({ sweepMs: 100 }));
+const { service, watched } = useAlerting(useService({ verdictPollMs: 30, askersMs: 60 }));
 const STOP = {
   name: 'Tokens',
   measure: 'TOKEN_BILLED_COST',

@@ -75,10 +75,12 @@ describe('new names', () => {
 
   test('a file stops there; another process knows the old names; and the next day has room', async () => {
     const org = await service.org();
-    await org.upload(JSON.stringify(naming('user.email', 1, 2, 4)));
+    await org.ingest.upload(JSON.stringify(naming('user.email', 1, 2, 4)));
     const file = JSON.stringify(naming('user.email', 8, 16));
-    const upload = () => org.fetch('/v1/uploads', { method: 'POST', body: file });
-    await service.restart();
+    const other = await service.sibling({ ROLES: 'ingest' }).start();
+    onTestFinished(() => other.stop());
+    org.ingest.url = other.url;
+    const upload = () => org.ingest.fetch('/v1/uploads', { method: 'POST', body: file });
     await org.send(logs([spending(32, { 'user.email': 'NAME-1@example.com' })]));
     const stopped = await upload();
     expect([stopped.status, (await stopped.json()).message]).toEqual([
@@ -213,7 +215,7 @@ test("one organisation's slow reports leave the others room, and end at the time
   await locker.query('COMMIT');
   expect(new Set(await Promise.all(waiting))).toEqual(new Set([undefined]));
 
-  await service.restart({ MAX_STATEMENT_SECONDS: '1', ROLES: 'api' });
+  await service.restart({ MAX_STATEMENT_SECONDS: '1' });
   await locker.query('BEGIN; LOCK audit_entries');
   const { errors } = await org.ask(slow);
   expect(errors[0]).toMatchObject({
@@ -222,8 +224,8 @@ test("one organisation's slow reports leave the others room, and end at the time
   });
 });
 
+// With the limit that the test before has set.
 test('an upload that meets the time limit is told to try again, and then counts once', async () => {
-  await service.restart({ MAX_STATEMENT_SECONDS: '1' });
   const org = await service.org();
   const file = JSON.stringify(logs([spending(1)]));
   const locker = await locking('uploads');

@@ -1,16 +1,17 @@
-import { Client, logs, Program, spending, temporaryFolder, TOKENTAB } from '@tokentab/testing';
+import { Client, logs, spending, temporaryFolder } from '@tokentab/testing';
+import { tokentab } from '@tokentab/testing/command';
 import { freshDatabase, OPERATOR_TOKEN, useOwnService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 
 const service = useOwnService({ CREATE_FIRST_ORG: 'false' });
 
 async function run(args, env = {}) {
-  const program = new Program([TOKENTAB, ...args], {
+  const { code, stdout, stderr } = await tokentab(args, {
     TOKENTAB_URL: service.url,
     TOKENTAB_KEY: OPERATOR_TOKEN,
     ...env,
   });
-  return { status: await program.exited, text: (program.stdout + program.stderr).trim() };
+  return { status: code, text: (stdout + stderr).trim() };
 }
 const audit = async (org) => (await org.org('auditLog { actor summary }')).auditLog;
 

@@ -1,4 +1,5 @@
-import { costMetric, dev, logs, Program, spending, TOKENTAB } from '@tokentab/testing';
+import { costMetric, dev, logs, spending } from '@tokentab/testing';
+import { tokentab } from '@tokentab/testing/command';
 import { useService } from '@tokentab/testing/service';
 import { beforeAll, expect, test } from 'vitest';
 import { agent, missedFork, times } from './narrating';
@@ -23,11 +24,11 @@ beforeAll(async () => {
 });
 
 async function report(...args) {
-  const program = new Program([TOKENTAB, 'report', ...args], {
+  const { code, stdout, stderr } = await tokentab(['report', ...args], {
     TOKENTAB_URL: service.url,
     TOKENTAB_KEY: org.key,
   });
-  return { code: await program.exited, out: program.stdout, error: program.stderr };
+  return { code, out: stdout, error: stderr };
 }
 
 test('with no arguments: the last 30 days, the narration share, the advice and what is missing', async () => {

@@ -1,8 +1,8 @@
 import { logs, spending } from '@tokentab/testing';
-import { useOwnService } from '@tokentab/testing/service';
+import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 
-const service = useOwnService({}, { sweepMs: 500 });
+const service = useService();
 const SPLIT = 'tokenBilledCost subscriptionValue unknownBillingCost';
 
 test('a new time zone moves history to its days, and back again', async () => {
@@ -54,10 +54,11 @@ test('a restatement of several steps resumes after a stop, beside live exports',
     (await org.org('restatements { doneRequests totalRequests finishedAt }')).restatements[0];
   await expect.poll(async () => Number((await progress()).doneRequests), { interval: 5 }).toBeGreaterThan(0);
   await org.send(cents(100));
-  await service.restart({ ROLES: 'ingest,api' });
-  expect(await progress()).toMatchObject({ doneRequests: '10000', finishedAt: null });
-  await service.sql('ALTER TABLE restatements DROP CONSTRAINT held');
-  await service.restart();
+  await service.whilePaused(async () => {
+    await service.restart();
+    expect(await progress()).toMatchObject({ doneRequests: '10000', finishedAt: null });
+    await service.sql('ALTER TABLE restatements DROP CONSTRAINT held');
+  });
   await org.send(cents(100));
 
   expect(await org.costs('BILLING_MODE')).toEqual({ TOKEN: '122.00' });

@@ -2,10 +2,10 @@ import { purgeOldRequests } from '@tokentab/ledger';
 import { KeyRing } from '@tokentab/orgs';
 import { Database } from '@tokentab/platform';
 import { commits, dev, logs, metrics, spending } from '@tokentab/testing';
-import { useOwnService } from '@tokentab/testing/service';
+import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 
-const service = useOwnService({}, { sweepMs: 200 });
+const service = useService();
 
 // It is 25 December. In Berlin, 100 days earlier is 16 September, which starts at 22:00 UTC the evening before.
 const SEAL = '2026-09-15T22:00:00.000Z';
@@ -16,11 +16,14 @@ const kept = logs([spending(4, {}, SEAL)]);
 const count = async (table, org) =>
   (await service.sql(`SELECT count(*)::int FROM ${table} WHERE org_id = $1`, [org.id]))[0].count;
 
-async function aMinutePasses() {
+/** Polls a count while the purge is swept for. */
+const left = (table, org) => expect.poll(() => service.sweep('purge').then(() => count(table, org)));
+
+async function aMinutePasses({ id }) {
   service.server.app.get(KeyRing).forget();
   await service.sql(`
-    UPDATE orgs SET purging_since = purging_since - interval '1 minute';
-    UPDATE inbox SET received_at = received_at - interval '1 minute'`);
+    UPDATE orgs SET purging_since = purging_since - interval '1 minute' WHERE id = ${id};
+    UPDATE inbox SET received_at = received_at - interval '1 minute' WHERE org_id = ${id}`);
 }
 
 async function sealedOrg() {
@@ -28,16 +31,16 @@ async function sealedOrg() {
   await org.send(old, kept);
   await org.settled();
   await org.mutate('updatePrivacy', { retentionDays: 100 });
-  await expect.poll(() => count('requests', org)).toBe(1);
+  await left('requests', org).toBe(1);
   return org;
 }
 
 test('old requests are purged, their totals stay, and their days take nothing more', async () => {
   const org = await sealedOrg();
   expect(await org.org('sealedBefore')).toEqual({ sealedBefore: SEAL });
-  await aMinutePasses();
+  await aMinutePasses(org);
   // A key's day is a UTC day, so that of 15 September waits for the next seal.
-  await expect.poll(() => count('record_keys', org)).toBe(2);
+  await left('record_keys', org).toBe(2);
 
   const live = await (await org.ingest.export(old)).json();
   expect(live.partialSuccess).toEqual({
@@ -69,18 +72,17 @@ test('what was acknowledged before the seal still counts, and only once', async 
   await org.settled();
   await service.whilePaused(async () => {
     await org.send(old, logs([spending(8, {}, '2026-09-11T12:00:00Z')]));
-    await service.sql(`UPDATE inbox SET lane = 'SET_ASIDE'`);
+    await service.sql(`UPDATE inbox SET lane = 'SET_ASIDE' WHERE org_id = ${org.id}`);
     await org.mutate('updatePrivacy', { retentionDays: 100 });
   });
-  await expect.poll(() => count('requests', org)).toBe(0);
+  await left('requests', org).toBe(0);
 
-  await aMinutePasses();
+  await aMinutePasses(org);
   await purgeOldRequests(service.server.app.get(Database), Number(org.id), service.now);
   await org.data('mutation { retryFailedBatches }');
   expect(await org.total('requests cost', AUTUMN)).toEqual({ requests: '3', cost: '11.00' });
-  await expect
-    .poll(async () => [await count('requests', org), await count('record_keys', org)])
-    .toEqual([0, 1]);
+  await left('requests', org).toBe(0);
+  await left('record_keys', org).toBe(1);
 });
 
 test('a retention under 100 days is refused', async () => {
@@ -104,9 +106,9 @@ test("a sealed day's outcomes stay on it, and those that were voided stay gone",
     `mutation { voidRequests(filter: { from: "${day}", to: "${day}", models: ["claude-opus-5"] }, reason: "A test") { id } }`,
   );
   await org.mutate('updatePrivacy', { retentionDays: 100 });
-  await expect.poll(() => count('requests', org)).toBe(0);
-  await aMinutePasses();
-  await expect.poll(() => count('excluded_requests', org)).toBe(0);
+  await left('requests', org).toBe(0);
+  await aMinutePasses(org);
+  await left('excluded_requests', org).toBe(0);
   await org.mutate('updateOrg', { timeZone: 'UTC' });
   expect(await org.spend('outcomes { commits costPerCommit }', { from: day, to: day })).toEqual({
     outcomes: { commits: '2', costPerCommit: '3.00' },

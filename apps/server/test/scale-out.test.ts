@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Agent, request as httpRequest } from 'node:http';
 import { isInstalled, logs, plainLogin, query, spending, startPooler } from '@tokentab/testing';
-import { NOW, TestService, useOwnService } from '@tokentab/testing/service';
+import { NOW, TestService } from '@tokentab/testing/service';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { useAlerting } from './alerting';
 
@@ -13,6 +13,7 @@ describe('one process for each role, all started at once on an empty database', 
     try {
       await Promise.all(services.map((service) => service.start()));
       expect(services.filter(({ server }) => server.firstOrg)).toHaveLength(1);
+      expect(services.map(({ server }) => Boolean(server.grpcUrl))).toEqual([true, false, false, false]);
 
       const [ingest, api] = services;
       const [org, other] = [await api.org(), await api.org()];
@@ -53,26 +54,7 @@ describe('one process for each role, all started at once on an empty database', 
 });
 
 describe('a running service', () => {
-  const { service, watched } = useAlerting(useOwnService());
-  const partitions = async () =>
-    (await service.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'partitions' ORDER BY 1")).map(
-      ({ tablename }) => tablename.slice(-7),
-    );
-
-  test('has the next months ready, makes others on demand, and refuses dates that no clock should give', async () => {
-    await expect.poll(partitions).toEqual(['2026_12', '2027_01', '2027_02']);
-    const org = await service.org();
-    // 400 days after 25 December 2026 is 29 January 2028.
-    const days = ['1999-12-31', '2019-12-31', '2020-01-01', '2028-01-29', '2028-01-30', '2200-01-01'];
-    const response = await org.ingest.export(logs(days.map((day) => spending(1, {}, `${day}T12:00:00Z`))));
-    expect((await response.json()).partialSuccess).toEqual({
-      rejectedLogRecords: '4',
-      errorMessage: expect.stringContaining("check the sender's clock"),
-    });
-    for (const day of ['2020-01-01', '2028-01-29'])
-      expect(await org.total('cost', { from: day, to: day })).toEqual({ cost: '1.00' });
-    expect(await partitions()).toEqual(['2020_01', '2026_12', '2027_01', '2027_02', '2028_01']);
-  });
+  const { service, watched } = useAlerting();
 
   test("alerts one organisation while more than a worker's fill of others are backfilling", async () => {
     const { org, budget, channel } = await watched();
@@ -87,12 +69,15 @@ describe('a running service', () => {
         RETURN NULL;
       END $$;
       CREATE TRIGGER refill AFTER DELETE ON inbox FOR EACH ROW WHEN (OLD.org_id IN (${ids})) EXECUTE FUNCTION refill()`);
-    onTestFinished(() => service.sql('DROP TRIGGER refill ON inbox'));
+    onTestFinished(() =>
+      service.sql(`DROP TRIGGER refill ON inbox; DELETE FROM inbox WHERE org_id IN (${ids})`),
+    );
     const file = JSON.stringify(logs(Array.from({ length: 1000 }, () => spending(0.01))));
     for (const each of busy) await each.fetch('/v1/uploads', { method: 'POST', body: file });
     await service.sql(`
       INSERT INTO inbox (org_id, key_id, upload_id, lane, version, record_count, records)
-      SELECT org_id, key_id, upload_id, lane, version, record_count, records FROM inbox, generate_series(1, 9)`);
+      SELECT org_id, key_id, upload_id, lane, version, record_count, records FROM inbox, generate_series(1, 9)
+      WHERE org_id IN (${ids})`);
 
     await org.send(logs([spending(100, {}, NOW)]));
     await expect.poll(() => channel.messages).toHaveLength(1);
@@ -101,7 +86,7 @@ describe('a running service', () => {
   });
 
   test('stops being ready before it closes, and finishes an export under way', async () => {
-    await service.restart({ SHUTDOWN_DELAY_SECONDS: '1' });
+    const ingest = await service.sibling({ ROLES: 'ingest', SHUTDOWN_DELAY_SECONDS: '1' }).start();
     const org = await service.org();
     const body = JSON.stringify(logs([spending(3)]));
     const headers = {
@@ -109,19 +94,19 @@ describe('a running service', () => {
       'content-type': 'application/json',
       expect: '100-continue',
     };
-    const slow = httpRequest(`${service.url}/v1/logs`, {
+    const slow = httpRequest(`${ingest.url}/v1/logs`, {
       method: 'POST',
       headers,
       agent: new Agent({ keepAlive: true }),
     });
     await once(slow, 'continue');
 
-    const stopped = service.stop();
-    const ready = await org.fetch('/health/ready');
+    const stopped = ingest.stop();
+    const ready = await fetch(`${ingest.url}/health/ready`);
     expect([ready.status, await ready.json()]).toEqual([503, { status: 'stopping' }]);
     await expect
       .poll(() =>
-        org.fetch('/health/live').then(
+        fetch(`${ingest.url}/health/live`).then(
           () => 'open',
           () => 'closed',
         ),
@@ -130,8 +115,6 @@ describe('a running service', () => {
     const [response] = await once(slow.end(body), 'response');
     expect(response.resume().statusCode).toBe(200);
     await stopped;
-
-    await service.start();
     expect(await org.total('cost')).toEqual({ cost: '3.00' });
   });
 });

@@ -1,13 +1,20 @@
+import { freePort } from '@tokentab/platform';
 import { Client, dump, logs, spending } from '@tokentab/testing';
 import { LoopbackProvider } from '@tokentab/testing/provider';
-import { useOwnService } from '@tokentab/testing/service';
+import { TestService } from '@tokentab/testing/service';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CookieClient, linkFor, signedIn } from './signing-in';
 
-const service = useOwnService();
+const service = new TestService();
 const provider = new LoopbackProvider();
-beforeAll(async () => service.restart(await provider.start(service.url)));
-afterAll(() => provider.stop());
+beforeAll(async () => {
+  service.port = await freePort();
+  await service.start(await provider.start(service.url));
+});
+afterAll(async () => {
+  provider.stop();
+  await service.stop();
+});
 
 const DAY_MS = 86_400_000;
 

@@ -1,4 +1,4 @@
-import { Client, type Json } from '@tokentab/testing';
+import { Client, type Json, type Post } from '@tokentab/testing';
 import { expect } from 'vitest';
 
 /** Keeps cookies, and sends the header that our own pages send. */
@@ -20,6 +20,11 @@ export class CookieClient extends Client {
       this.cookies.set(name, value);
     }
     return response;
+  }
+
+  override async exchange(post: Post) {
+    const response = await this.post(post);
+    return { status: response.status, text: await response.text() };
   }
 
   send(path: string, body = {}, headers = {}) {

@@ -309,7 +309,8 @@ test.concurrent.for([
 test('a message outlasts a restart, OUTBOUND_HOSTS binds at sending, and the webhook is never stored or logged in the clear', async () => {
   const { org, channel, texts } = await alerted({ status: 503, headers: { 'retry-after': '2' } });
   await eventually(() => expect(channel.postedAt.length).toBe(1));
-  await service.restart({ OUTBOUND_HOSTS: 'localhost' });
+  await service.restart({ OUTBOUND_HOSTS: 'localhost', ROLES: 'worker' });
+  await service.sweep('deliveries');
   await eventually(async () =>
     expect(await service.sql('SELECT last_error FROM deliveries WHERE org_id = $1', [org.id])).toEqual([
       { last_error: expect.stringContaining('OUTBOUND_HOSTS') },

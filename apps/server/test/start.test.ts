@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { createLog, readSettings, StartupError } from '@tokentab/platform';
+import { startServer } from '@tokentab/server';
 import {
   childrenOf,
   Client,
@@ -13,7 +15,6 @@ import {
   spending,
   temporaryFolder,
 } from '@tokentab/testing';
-import { freshDatabase } from '@tokentab/testing/service';
 import { expect, onTestFinished, test } from 'vitest';
 import { callGrpc, framed } from './grpc-client';
 
@@ -29,16 +30,39 @@ function dataDir() {
   return folder;
 }
 
-test('the private Postgres: first start, a kill of either process, a second instance, and a clean stop', async () => {
+/** Why a start fails. It runs in this process, at a third of the cost; one test sees the command print it. */
+async function refusalOf(env) {
+  const start = async () =>
+    startServer(readSettings({ PORT: '0', GRPC_PORT: '0', ...env }), { log: createLog('silent') });
+  const error = await start().then(
+    ({ stop }) => stop(),
+    (error) => error,
+  );
+  expect(error).toBeInstanceOf(StartupError);
+  return error.message;
+}
+
+test('the private Postgres: a taken port, first start, a kill of either process, a second instance, and a clean stop', async () => {
   const DATA_DIR = dataDir();
+  const taken = createServer().listen(0, '127.0.0.1');
+  await once(taken, 'listening');
+  onTestFinished(() => void taken.close());
+  const takenPort = String(taken.address().port);
+  for (const setting of ['PORT', 'GRPC_PORT']) {
+    expect(await refusalOf({ DATA_DIR, ROLES: 'ingest', [setting]: takenPort })).toBe(
+      `127.0.0.1:${takenPort} is already in use. Stop what is using it, or set ${setting}.`,
+    );
+  }
+
+  // Those have not used up the one showing of the keys.
   const first = serve({ DATA_DIR, TZ: 'Asia/Seoul' });
   const url = await first.listening();
   const [adminKey, ingestKey] = ['admin', 'ingest'].map(
     (role) => new RegExp(`tt_${role}_\\w+`).exec(first.stdout)[0],
   );
   const org = new OrgClient(url, '', adminKey, ingestKey);
-  const restart = async () => {
-    const program = serve({ DATA_DIR, PORT: new URL(url).port });
+  const restart = async (env?) => {
+    const program = serve({ DATA_DIR, PORT: new URL(url).port, ...env });
     await program.listening();
     return program;
   };
@@ -46,6 +70,8 @@ test('the private Postgres: first start, a kill of either process, a second inst
   expect(await org.org('timeZone')).toEqual({ timeZone: 'Asia/Seoul' });
   await OrgClient.create(new Client(url, /tt_operator_\w+/.exec(first.stdout)[0]));
   expect((await (await fetch(`${url}/explorer`)).text()).match(/(src|href)="(?!\.\/|data:)/)).toBeNull();
+  const grpcUrl = /OTLP\/gRPC is at (\S+)/.exec(first.stdout)[1];
+  expect((await callGrpc(grpcUrl, ingestKey, framed(Buffer.alloc(0)))).code).toBe(0);
 
   // Other local users can neither read the files nor connect.
   expect(statSync(join(DATA_DIR, 'postgres')).mode & 0o077).toBe(0);
@@ -77,46 +103,20 @@ test('the private Postgres: first start, a kill of either process, a second inst
   const running = () => existsSync(join(DATA_DIR, 'postgres/data/postmaster.pid'));
   await again.stop('SIGKILL');
   await expect.poll(running).toBe(false);
-  expect(await (await restart()).stop('SIGTERM')).toBe(0);
+  expect(await (await restart({ ROLES: 'ingest,worker' })).stop('SIGTERM')).toBe(0);
   expect(running()).toBe(false);
 }, 120_000);
 
 test.for([
-  [{ PORT: 'eighty' }, /^tokentab: PORT must be a port number, up to 65535\.\n$/],
+  [{ PORT: 'eighty' }, /^PORT must be a port number, up to 65535\.$/],
   [
     { DATABASE_URL: 'mysql://user:hunter2@db/x' },
-    /^tokentab: DATABASE_URL must be a URL that starts with postgres:\/\/ or postgresql:\/\/\.\n$/,
+    /^DATABASE_URL must be a URL that starts with postgres:\/\/ or postgresql:\/\/\.$/,
   ],
   [
     { DATABASE_URL: 'postgres://user:hunter2@127.0.0.1:1/x' },
-    /^tokentab: Can't connect to Postgres at 127\.0\.0\.1:1: .*ECONNREFUSED.*\n$/,
+    /^Can't connect to Postgres at 127\.0\.0\.1:1: .*ECONNREFUSED.*$/,
   ],
 ])('%j is one clear line', async ([env, line]) => {
-  const program = serve({ DATA_DIR: dataDir(), ...env });
-  expect(await program.exited).toBe(1);
-  expect(program.stderr).toMatch(line);
-});
-
-test("a taken port is one clear line, and the first start's keys are not used up", async () => {
-  const taken = createServer().listen(0, '127.0.0.1');
-  await once(taken, 'listening');
-  onTestFinished(() => void taken.close());
-  const env = { DATA_DIR: dataDir(), DATABASE_URL: await freshDatabase() };
-  const { port } = taken.address();
-
-  for (const setting of ['PORT', 'GRPC_PORT']) {
-    const refused = serve({ ...env, [setting]: String(port) });
-    expect(await refused.exited).toBe(1);
-    expect(refused.stderr).toBe(
-      `tokentab: 127.0.0.1:${port} is already in use. Stop what is using it, or set ${setting}.\n`,
-    );
-  }
-  const started = serve(env);
-  await started.listening();
-  expect(started.stdout).toContain('tt_admin_');
-
-  const url = /OTLP\/gRPC is at (\S+)/.exec(started.stdout)[1];
-  const key = /tt_ingest_\w+/.exec(started.stdout)[0];
-  expect((await callGrpc(url, key, framed(Buffer.alloc(0)))).code).toBe(0);
-  expect(await started.stop()).toBe(0);
+  expect(await refusalOf({ DATA_DIR: dataDir(), ...env })).toMatch(line);
 });

@@ -1,5 +1,5 @@
 import { dev, logs, spending } from '@tokentab/testing';
-import { TestService, useService } from '@tokentab/testing/service';
+import { useService } from '@tokentab/testing/service';
 import { expect, onTestFinished, test } from 'vitest';
 import { CASH, NARRATION, eventually, now, SEAT, useAlerting } from './alerting';
 
@@ -183,8 +183,7 @@ test.concurrent(
 );
 
 test('two workers that take $79 past $80 at once raise one alert', async () => {
-  const other = Object.assign(new TestService(), { databaseUrl: service.databaseUrl });
-  await other.start({ ROLES: 'ingest,worker' });
+  const other = await service.sibling({ ROLES: 'ingest,worker' }).start();
   onTestFinished(() => other.stop());
   const { org, budget, texts } = await watched();
   await budget();

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 
 // The release before is played by what it left in the database. `npm run chaos` upgrades between two real builds.
 
-const service = useOwnService({}, { sweepMs: 100 });
+const service = useOwnService();
 const NOVEMBER = { from: '2026-11-01', to: '2026-11-30' };
 
 const million = (model, day, attributes = {}) =>

@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { logs, Program, request, spending, temporaryFolder, TOKENTAB, toProtobuf } from '@tokentab/testing';
+import { logs, request, spending, temporaryFolder, toProtobuf } from '@tokentab/testing';
+import { tokentab } from '@tokentab/testing/command';
 import { jsonLines } from '@tokentab/testing/export-files';
 import { useService } from '@tokentab/testing/service';
 import { afterAll, expect, test } from 'vitest';
@@ -19,10 +20,8 @@ for (const [name, bytes] of Object.entries({
 }))
   writeFileSync(join(folder, name), bytes);
 
-async function run(key, ...args) {
-  const env = { TOKENTAB_URL: service.url, TOKENTAB_KEY: key };
-  const program = new Program([TOKENTAB, 'upload', ...args], env, { cwd: folder });
-  return { code: await program.exited, stdout: program.stdout, stderr: program.stderr };
+function run(key, ...args) {
+  return tokentab(['upload', ...args], { TOKENTAB_URL: service.url, TOKENTAB_KEY: key }, folder);
 }
 
 test('it sends a folder, waits until it is in the reports, and is safe to run again', async () => {

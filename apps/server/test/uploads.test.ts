@@ -4,6 +4,7 @@ import { ProtobufLogsSerializer } from '@opentelemetry/otlp-transformer';
 import { InMemoryLogRecordExporter, LoggerProvider, SimpleLogRecordProcessor } from '@opentelemetry/sdk-logs';
 import {
   capture,
+  Client,
   costMetric,
   dump,
   event,
@@ -16,10 +17,10 @@ import {
   toProtobuf,
 } from '@tokentab/testing';
 import { json, jsonLines, prefixed, zstd } from '@tokentab/testing/export-files';
-import { useOwnService } from '@tokentab/testing/service';
-import { expect, test, vi } from 'vitest';
+import { useService } from '@tokentab/testing/service';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
-const service = useOwnService();
+const service = useService();
 
 test('the reply counts the records of mixed signals, and places each rejection', async () => {
   const org = await service.org();
@@ -164,19 +165,23 @@ test("a zstd body from OpenTelemetry's own serializer counts", async () => {
   expect(await org.total('cost')).toEqual({ cost: '1.00' });
 });
 
-test('what was acknowledged outlives a restart, and no content is stored', async () => {
+test('what was acknowledged outlives the process that took it, and no content is stored', async () => {
   const content = /my private prompt/;
   const file = jsonLines(capture('prompts').posts.map(messageOf));
   expect(file.toString()).toMatch(content);
 
-  await service.restart({ ROLES: 'ingest,api' });
   const org = await service.org();
-  const reply = await org.upload(`{"prompt": my private prompt}\n${file}`);
-  expect(reply).toMatchObject({ rejected: 1, new: null, pendingBatches: 1 });
-  expect(await dump(service.databaseUrl)).not.toMatch(content);
+  const ingest = await service.sibling({ ROLES: 'ingest' }).start();
+  onTestFinished(() => ingest.stop());
+  const reply = await service.whilePaused(async () => {
+    const reply = await new Client(ingest.url, org.key).upload(`{"prompt": my private prompt}\n${file}`);
+    expect(reply).toMatchObject({ rejected: 1, new: null, pendingBatches: 1 });
+    expect(await dump(service.databaseUrl)).not.toMatch(content);
+    await ingest.stop();
+    return reply;
+  });
 
-  await service.restart();
   await org.settled();
   expect(await org.org('uploads { new }')).toEqual({ uploads: [{ new: String(reply.taken) }] });
-  expect(service.logged).not.toMatch(content);
+  expect(ingest.logged + service.logged).not.toMatch(content);
 });

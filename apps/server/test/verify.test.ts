@@ -1,5 +1,6 @@
 import { ROLLUPS } from '@tokentab/ledger';
-import { logs, Program, request, spending, TOKENTAB } from '@tokentab/testing';
+import { logs, request, spending } from '@tokentab/testing';
+import { tokentab } from '@tokentab/testing/command';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 
@@ -7,8 +8,8 @@ const service = useService();
 const ALL = { from: '2026-01-01', to: '2026-12-31' };
 
 async function verify(org, ...flags) {
-  const program = new Program([TOKENTAB, 'verify', '--url', org.url, '--key', org.key, ...flags]);
-  return { status: await program.exited, lines: (program.stdout + program.stderr).trim().split('\n') };
+  const { code, stdout, stderr } = await tokentab(['verify', '--url', org.url, '--key', org.key, ...flags]);
+  return { status: code, lines: (stdout + stderr).trim().split('\n') };
 }
 const check = async (org) =>
   (await org.org('rollupCheck { checkedDays nextDay firstOpenDay mismatches { day rollup rows } }'))
