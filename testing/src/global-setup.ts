@@ -15,7 +15,11 @@ const socketFolder = process.platform === 'linux' ? '/tmp' : '';
 const THROWAWAY = {
   fsync: 'off',
   full_page_writes: 'off',
+  wal_level: 'minimal',
+  max_wal_senders: '0',
+  wal_init_zero: 'off',
   autovacuum: 'off',
+  update_process_title: 'off',
   max_connections: '300',
   unix_socket_directories: socketFolder,
 };

@@ -13,6 +13,8 @@ const SESSION_SETTINGS = [
   'enable_seqscan=off',
   // A scan that can't be avoided then looks dear enough to compile, which takes half a second.
   'jit=off',
+  // Or BullMQ's look-up of the next delayed job is planned anew each time, which takes ten times as long as it runs.
+  'plan_cache_mode=force_generic_plan',
 ];
 
 /** One for all queues, since a new connection must first compile BullMQ's functions. Their calls are planned once too. */
