@@ -19,6 +19,7 @@ const THROWAWAY = {
   max_wal_senders: '0',
   wal_init_zero: 'off',
   autovacuum: 'off',
+  max_parallel_workers_per_gather: '0',
   update_process_title: 'off',
   max_connections: '300',
   unix_socket_directories: socketFolder,

@@ -39,14 +39,16 @@ export interface Watched {
 }
 
 const UNFINISHED = `
-  SELECT FROM alert_rules WHERE org_id = $1 AND NOT paused AND (checked_change_id IS NULL OR gathering OR due_at <= $2
+  SELECT (due_at <= $2 OR rests_until > clock_timestamp()) AS "isWaiting" FROM alert_rules
+  WHERE org_id = $1 AND NOT paused AND (checked_change_id IS NULL OR gathering OR due_at <= $2
     OR kind::text !~ 'QUOTA|STOPPED|DIGEST' AND (
       SELECT checked_change_id < id AND (run_after_id <= checked_change_id AND run_nanos < quiet_below_nanos) IS NOT TRUE
       FROM ledger_changes WHERE org_id = $1 ORDER BY id DESC LIMIT 1))
-  UNION ALL SELECT FROM deliveries WHERE org_id = $1 AND state = 'PENDING'`;
+  UNION ALL SELECT false FROM deliveries WHERE org_id = $1 AND state = 'PENDING'`;
 
-const END_RESTS = `
-  UPDATE alert_rules SET rests_until = NULL WHERE org_id = $1 AND rests_until > clock_timestamp() RETURNING id`;
+const END_RESTS =
+  'UPDATE alert_rules SET rests_until = NULL WHERE org_id = $1 AND rests_until > clock_timestamp()';
+const TRIES_PER_WAKE = 10;
 
 /** A service and a stand-in Slack, and a way to make an organisation with a channel in it. */
 export function useAlerting(service = useService()): {
@@ -54,6 +56,8 @@ export function useAlerting(service = useService()): {
   slack: StandInSlack;
   watched(settings?: object, ...faults: Fault[]): Promise<Watched>;
 } {
+  const wake: Jobs['wake'] = (queue, id) => service.server.app.get(Jobs).wake(queue, id);
+
   async function watched(settings?: object, ...faults: Fault[]): Promise<Watched> {
     const org = await service.org(settings);
     const channel = slack.channel(...faults);
@@ -82,18 +86,23 @@ export function useAlerting(service = useService()): {
       },
       async texts() {
         await org.settled();
-        const wake = (): void => service.server.app.get(Jobs).wake('alerts', org.id);
         const deadline = Date.now() + 50_000;
-        for (let tries = 0; (await service.sql(UNFINISHED, [org.id, service.now])).length > 0; tries++) {
+        for (let tries = 1; ; tries++) {
+          const unfinished = await service.sql(UNFINISHED, [org.id, service.now], 'unfinished');
+          if (unfinished.length === 0) break;
           expect(Date.now()).toBeLessThan(deadline);
           // The clock may have moved, which wakes nothing. And all was sent, so a rule has nothing to wait for.
-          if ((await service.sql(END_RESTS, [org.id])).length > 0 || tries % 8 === 0) wake();
+          if (unfinished.some(({ isWaiting }) => isWaiting) || tries % TRIES_PER_WAKE === 0) {
+            await service.sql(END_RESTS, [org.id]);
+            wake('alerts', org.id);
+          }
           await sleep(50);
         }
         return channel.messages.map(({ text }) => text);
       },
       async recovered() {
         await service.sql('UPDATE destinations SET not_before = NULL WHERE org_id = $1', [org.id]);
+        wake('alerts', org.id);
         return subject.texts();
       },
     };

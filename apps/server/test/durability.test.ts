@@ -1,3 +1,4 @@
+import { Jobs } from '@tokentab/server';
 import { logs, query, spending } from '@tokentab/testing';
 import { useOwnService } from '@tokentab/testing/service';
 import { expect, inject, test } from 'vitest';
@@ -97,6 +98,8 @@ test('what was acknowledged outlasts a database outage, during which the answer 
 
   await asOperator(`ALTER DATABASE ${name} ALLOW_CONNECTIONS true`);
   await hold();
+  // A job that the outage cut off keeps its organisation's place for up to ten seconds, which the fault test waits out.
+  await service.server.app.get(Jobs).putFirst('ledger', org.id);
   await org.send(logs([spending(2)]));
   expect(await org.total('cost')).toEqual({ cost: '3.00' });
   expect((await org.fetch('/health/ready')).status).toBe(200);

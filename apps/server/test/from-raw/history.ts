@@ -117,6 +117,8 @@ export async function makeHistory(service) {
   await org.mutate('updateOrg', { timeZone: 'Asia/Kathmandu' });
   await org.send(...exports.slice(30));
   await org.settled();
+  // As autovacuum would, which the tests' Postgres runs without.
+  await service.sql('ANALYZE session_days, profiles');
 
   const rowsOf = async (query) =>
     (await service.sql(`SELECT to_json(found) AS row FROM (${query}) found`, [org.id])).map(({ row }) => row);

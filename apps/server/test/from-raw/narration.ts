@@ -24,12 +24,13 @@ import { breakdown, cache, intervals, share, spend } from './spend';
 function runsIn(filter, sessionId) {
   const [since, before] = [Date.parse(filter.from) - OFFSET_MS, Date.parse(filter.to) + DAY_MS - OFFSET_MS];
   return allRuns
+    .filter((run) => sessionId && run.session_id === sessionId)
     .map((run) => ({
       ...run,
       end: Date.parse(run.ended_at),
       start: Date.parse(run.ended_at) - run.duration_ms,
     }))
-    .filter((run) => sessionId && run.session_id === sessionId && run.end >= since && run.start < before)
+    .filter((run) => run.end >= since && run.start < before)
     .filter((run) => run.agent_id || (filter.subagentTypes?.includes(run.subagent_type) ?? true))
     .map((run) => ({ ...run, ms: Math.min(run.end, before) - Math.max(run.start, since) }));
 }
