@@ -29,6 +29,7 @@ export default defineConfig(({ mode }) => ({
     // Loading Nest takes longer than most test files, and the files of a worker share a service.
     isolate: false,
     maxWorkers: 2,
+    experimental: { fsModuleCache: true },
     maxConcurrency: 12,
     execArgv: [
       // With Node's defaults, a fifth of the run goes on collecting garbage and on optimising what runs only briefly.

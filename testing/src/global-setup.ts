@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createLog, migrate, PrivatePostgres, randomSecret } from '@tokentab/platform';
 import type { TestProject } from 'vitest/node';
 import { databaseUrl, query } from './databases';
+import { postgresPid } from './processes';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -38,8 +39,11 @@ export default async function setup(project: TestProject): Promise<() => Promise
   project.provide('postgres', { url, template, socketFolder: own && socketFolder });
 
   return async () => {
-    if (own) await own.stop();
-    else {
+    if (own) {
+      // Without the last checkpoint, which would write out every test's database.
+      process.kill(postgresPid(folder), 'SIGQUIT');
+      await own.stop();
+    } else {
       for (const { datname } of await query(
         url,
         'SELECT datname FROM pg_database WHERE starts_with(datname, $1)',

@@ -1,17 +1,28 @@
 import { Writable } from 'node:stream';
+import { DiscoveryService } from '@nestjs/core';
 import { createLog, freePort, randomSecret, readSettings } from '@tokentab/platform';
-import { INTERVALS, Jobs, type RunningServer, type ServerOptions, startServer } from '@tokentab/server';
+import {
+  INTERVALS,
+  Jobs,
+  QueueProcessor,
+  type RunningServer,
+  type ServerOptions,
+  startServer,
+} from '@tokentab/server';
+import type { Worker } from 'bullmq';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, inject } from 'vitest';
+import { afterAll, beforeAll, expect, inject, onTestFinished } from 'vitest';
 import { Client, OrgClient } from './client';
 import { databaseUrl, query } from './databases';
+import { hearJobsOf, untilJobsHave } from './job-ends';
 import { StandInSlack } from './slack';
+
+export { untilJobsHave };
 
 export const OPERATOR_TOKEN = 'operator-token-for-tests';
 /** The service's clock stands at this moment, a Friday. */
 export const NOW = '2026-12-25T18:00:00Z';
 const PACE_MS = 50;
-const WAITS_PER_SWEEP = 12;
 type QueueName = keyof Jobs['queues'];
 /** The post's timeout stays long: a busy machine must not pass for a Slack that doesn't answer. */
 const SHORT_INTERVALS = {
@@ -115,6 +126,7 @@ export class TestService {
       log: createLog('debug', sink),
       intervals: { ...SHORT_INTERVALS, ...this.intervals },
     });
+    this.workers.forEach(hearJobsOf);
     return this;
   }
 
@@ -139,15 +151,14 @@ export class TestService {
   async org(settings?: object): Promise<OrgClient> {
     const org = await OrgClient.create(this.operator, settings);
     // Asking the API this often would cost more than the work that is waited for.
-    const isPending = this.isOwnDatabase
-      ? async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0
-      : org.hasPendingWork.bind(org);
-    let waits = 0;
-    org.hasPendingWork = async () => {
-      waits = (await isPending()) ? waits + 1 : 0;
-      if (waits % WAITS_PER_SWEEP === WAITS_PER_SWEEP - 1) await this.sweep('ledger');
-      return waits > 0;
-    };
+    if (this.isOwnDatabase)
+      org.hasPendingWork = async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0;
+    org.settled = () =>
+      untilJobsHave(
+        org.id,
+        async () => !(await org.hasPendingWork()),
+        () => this.sweep('ledger'),
+      );
     return org;
   }
 
@@ -166,16 +177,33 @@ export class TestService {
     await this.queues[name].add('sweep', { id: '' }, { attempts: 1, deduplication: { id: 'sweep' } });
   }
 
-  /** What is sent or changed meanwhile waits, as if no worker ran. The service may be restarted meanwhile. */
+  /** What is sent or changed meanwhile waits, as if no worker ran. */
   async whilePaused<T>(work: () => Promise<T>): Promise<T> {
-    const both = (): Jobs['queues'][QueueName][] => [this.queues.ledger, this.queues.purge];
-    await Promise.all(both().map((queue) => queue.pause()));
+    const { ledger, purge } = this.queues;
+    await Promise.all([ledger.pause(), purge.pause()]);
     try {
-      for (const queue of both()) await expect.poll(() => queue.getActiveCount()).toBe(0);
+      for (const queue of [ledger, purge]) await expect.poll(() => queue.getActiveCount()).toBe(0);
       return await work();
     } finally {
-      await Promise.all(both().map((queue) => queue.resume()));
+      await Promise.all([ledger.resume(), purge.resume()]);
     }
+  }
+
+  /**
+   * Its workers take no more jobs until the test ends, or the function returned is called. With a sibling that starts
+   * meanwhile, this is a restart that spares the shared service its caches.
+   */
+  async stopWorking(): Promise<() => void> {
+    const { workers } = this;
+    const resume = (): void => workers.forEach((worker) => void worker.resume());
+    onTestFinished(resume);
+    await Promise.all(workers.map((worker) => worker.pause()));
+    return resume;
+  }
+
+  private get workers(): Worker[] {
+    const providers = this.server.app.get(DiscoveryService).getProviders();
+    return providers.flatMap(({ instance }) => (instance instanceof QueueProcessor ? instance.worker : []));
   }
 
   private get queues(): Jobs['queues'] {

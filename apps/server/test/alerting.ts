@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { DiscoveryService } from '@nestjs/core';
 import {
   type Channel,
   type Fault,
@@ -8,9 +6,9 @@ import {
   spending,
   type StandInSlack,
 } from '@tokentab/testing';
-import { Jobs, QueueProcessor } from '@tokentab/server';
-import { NOW, slack, type TestService, useService } from '@tokentab/testing/service';
-import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
+import { Jobs } from '@tokentab/server';
+import { NOW, slack, type TestService, untilJobsHave, useService } from '@tokentab/testing/service';
+import { afterAll, beforeAll, vi } from 'vitest';
 
 export const NARRATION = { query_source: 'agent_summary' };
 export const SEAT = { 'anthropic.plan': 'max' };
@@ -48,7 +46,6 @@ const UNFINISHED = `
 
 const END_RESTS =
   'UPDATE alert_rules SET rests_until = NULL WHERE org_id = $1 AND rests_until > clock_timestamp()';
-const TRIES_PER_WAKE = 10;
 
 /** A service and a stand-in Slack, and a way to make an organisation with a channel in it. */
 export function useAlerting(service = useService()): {
@@ -86,18 +83,17 @@ export function useAlerting(service = useService()): {
       },
       async texts() {
         await org.settled();
-        const deadline = Date.now() + 50_000;
-        for (let tries = 1; ; tries++) {
+        const hurry = async (): Promise<void> => {
+          await service.sql(END_RESTS, [org.id]);
+          wake('alerts', org.id);
+        };
+        const isFinished = async (): Promise<boolean> => {
           const unfinished = await service.sql(UNFINISHED, [org.id, service.now], 'unfinished');
-          if (unfinished.length === 0) break;
-          expect(Date.now()).toBeLessThan(deadline);
           // The clock may have moved, which wakes nothing. And all was sent, so a rule has nothing to wait for.
-          if (unfinished.some(({ isWaiting }) => isWaiting) || tries % TRIES_PER_WAKE === 0) {
-            await service.sql(END_RESTS, [org.id]);
-            wake('alerts', org.id);
-          }
-          await sleep(50);
-        }
+          if (unfinished.some(({ isWaiting }) => isWaiting)) await hurry();
+          return unfinished.length === 0;
+        };
+        await untilJobsHave(org.id, isFinished, hurry);
         return channel.messages.map(({ text }) => text);
       },
       async recovered() {
@@ -126,12 +122,7 @@ export function useRacingAlerts(): {
     service,
     watched: (settings) => watched(settings, { status: 429 }),
     async whileDown(change) {
-      const providers = service.server.app.get(DiscoveryService).getProviders();
-      const workers = providers.flatMap(({ instance }) =>
-        instance instanceof QueueProcessor ? instance.worker : [],
-      );
-      onTestFinished(() => workers.forEach((worker) => worker.resume()));
-      await Promise.all([second.stop(), ...workers.map((worker) => worker.pause())]);
+      await Promise.all([second.stop(), service.stopWorking()]);
       await change();
       await second.start();
       await second.sweep('alerts');

@@ -1,36 +1,38 @@
 import { allCaptures, capture, CAPTURE_DAYS, dump } from '@tokentab/testing';
 import { IN_BULK, useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
-import { expectTotals, TOTALS } from './totals';
+import { BY_SOURCE, expectSources, expectTotals, TOTALS } from './totals';
 
 const service = useService(IN_BULK);
 
+/** Where our prices must agree with the client's arithmetic. */
+const PRICED_ALIKE = ['background-2.1.358', 'side-calls-2.1.358', 'fast', 'prices-threshold'];
+
 test.concurrent.for(allCaptures().filter(({ grpc, expected }) => expected && !grpc))(
-  '$name gives its totals, also when sent twice',
-  async ({ posts, expected }) => {
+  '$name, in reverse and then again, gives its totals and a metric with no hole',
+  async ({ name, posts, expected }) => {
     const org = await service.org();
-    for (const send of ['send', 'sendTogether']) {
-      await org[send](...posts);
-      const { total, breakdown } = await org.spend(
-        `total { ${TOTALS} } breakdown(by: SOURCE) { rows { label spend { ${TOTALS} } } }`,
+    for (const send of [() => org.send(...posts.toReversed()), () => org.sendTogether(...posts)]) {
+      await send();
+      const { total, breakdown, coverage } = await org.spend(
+        `total { ${TOTALS} cost unpricedRequests } ${BY_SOURCE}
+        coverage { metricCost missingEventCost lostEvents }`,
         CAPTURE_DAYS,
       );
       expectTotals(total, expected.total);
-      expect(breakdown.rows.map(({ label }) => label).sort()).toEqual(Object.keys(expected.bySource).sort());
-      for (const { label, spend } of breakdown.rows) expectTotals(spend, expected.bySource[label]);
-    }
-  },
-);
+      expectSources(breakdown, expected.bySource);
 
-test.concurrent.for(['background-2.1.358', 'side-calls-2.1.358', 'fast', 'prices-threshold'])(
-  "our prices agree with the client's arithmetic in %s",
-  async (name) => {
-    const org = await service.org();
-    const { posts, expected } = capture(name);
-    await org.sendTogether(...posts);
-    const total = await org.total('cost unpricedRequests', CAPTURE_DAYS);
-    expect(Number(total.cost)).toBeCloseTo(expected.total.reportedCost, 8);
-    expect(total.unpricedRequests).toBe('0');
+      if (expected.metricCost === null) expect(coverage.metricCost).toBeNull();
+      else expect(Number(coverage.metricCost)).toBeCloseTo(expected.metricCost, 7);
+      expect(coverage).toMatchObject({
+        missingEventCost: expected.metricCost === null ? null : '0.00',
+        lostEvents: '0',
+      });
+
+      if (!PRICED_ALIKE.includes(name)) continue;
+      expect(Number(total.cost)).toBeCloseTo(expected.total.reportedCost, 8);
+      expect(total.unpricedRequests).toBe('0');
+    }
   },
 );
 

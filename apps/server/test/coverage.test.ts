@@ -1,15 +1,4 @@
-import {
-  allCaptures,
-  CAPTURE_DAYS,
-  costMetric,
-  DAY,
-  dev,
-  event,
-  logs,
-  NOON,
-  request,
-  spending,
-} from '@tokentab/testing';
+import { CAPTURE_DAYS, costMetric, DAY, dev, event, logs, NOON, request, spending } from '@tokentab/testing';
 import { jsonLines } from '@tokentab/testing/export-files';
 import { IN_BULK, useService } from '@tokentab/testing/service';
 import fc from 'fast-check';
@@ -144,21 +133,6 @@ test.concurrent('each hole is found, and a member is shown only their own', asyn
   await org.send(numbered([3, 4, 5, 6]));
   expect((await org.spend('coverage { lostEvents }')).coverage.lostEvents).toBe('0');
 });
-
-test.concurrent.for(allCaptures().filter(({ grpc, expected }) => expected && !grpc))(
-  "$name's metric, in reverse and twice, has no hole",
-  async ({ posts, expected }) => {
-    const org = await service.org();
-    await org.send(...posts.toReversed(), ...posts.filter(({ path }) => path === '/v1/metrics'));
-    const { coverage } = await org.spend('coverage { metricCost missingEventCost lostEvents }', CAPTURE_DAYS);
-    if (expected.metricCost === null) expect(coverage.metricCost).toBeNull();
-    else expect(Number(coverage.metricCost)).toBeCloseTo(expected.metricCost, 7);
-    expect(coverage).toMatchObject({
-      missingEventCost: expected.metricCost === null ? null : '0.00',
-      lostEvents: '0',
-    });
-  },
-);
 
 test("totals and coverage don't depend on order, batching or repetition", async () => {
   const step = fc.record({

@@ -203,33 +203,32 @@ test('a sum past 9.2 billion dollars is refused by name, and one below it is exa
   ]);
 });
 
-test("one organisation's slow reports leave the others room, and end at the time limit", async () => {
+const SLOW = '{ org { a: auditLog { __typename } b: auditLog { __typename } } }';
+
+test("one organisation's slow reports leave the others room", async () => {
   const [org, other] = [await service.org(), await service.org()];
   const locker = await locking('audit_entries');
-  const slow = '{ org { a: auditLog { __typename } b: auditLog { __typename } } }';
-  const waiting = Array.from({ length: 20 }, () => org.refusal(slow));
+  const waiting = Array.from({ length: 20 }, () => org.refusal(SLOW));
   const blocked = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'audit_entries'::regclass";
   await expect.poll(() => service.sql(blocked)).toHaveLength(3);
   await other.send(logs([spending(1)]));
   expect(await other.total('cost')).toEqual({ cost: '1.00' });
   await locker.query('COMMIT');
   expect(new Set(await Promise.all(waiting))).toEqual(new Set([undefined]));
+});
 
-  await service.restart({ MAX_STATEMENT_SECONDS: '1' });
-  await locker.query('BEGIN; LOCK audit_entries');
-  const { errors } = await org.ask(slow);
+test('at the time limit a report ends, and an upload is told to try again and then counts once', async () => {
+  const hasty = await service.sibling({ MAX_STATEMENT_SECONDS: '1', ROLES: 'ingest,api' }).start();
+  onTestFinished(() => hasty.stop());
+  const org = await hasty.org();
+  const file = JSON.stringify(logs([spending(1)]));
+  const locker = await locking('audit_entries, uploads');
+  const [{ errors }, upload] = await Promise.all([org.ask(SLOW), org.upload(file)]);
   expect(errors[0]).toMatchObject({
     message: expect.stringContaining('MAX_STATEMENT_SECONDS'),
     extensions: { code: 'LIMIT_EXCEEDED' },
   });
-});
-
-// With the limit that the test before has set.
-test('an upload that meets the time limit is told to try again, and then counts once', async () => {
-  const org = await service.org();
-  const file = JSON.stringify(logs([spending(1)]));
-  const locker = await locking('uploads');
-  expect(await org.upload(file)).toMatchObject({ status: 503, code: 'UNAVAILABLE' });
+  expect(upload).toMatchObject({ status: 503, code: 'UNAVAILABLE' });
   await locker.query('COMMIT');
   expect(await org.upload(file)).toMatchObject({ status: 200 });
   expect(await org.total('cost')).toEqual({ cost: '1.00' });

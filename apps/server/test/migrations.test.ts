@@ -42,21 +42,20 @@ const asSuperuser = (text) =>
   query(databaseUrl(inject('postgres').url, new URL(service.databaseUrl).pathname.slice(1)), text);
 
 /** A transaction that has run the statement, and stays open. */
-async function holding(statement) {
+async function holding(statement, whenDone = onTestFinished) {
   const client = new pg.Client(service.databaseUrl);
   await client.connect();
-  onTestFinished(() => client.end());
+  whenDone(() => client.end());
   await client.query(`BEGIN; ${statement}`);
   return client;
 }
 
 const waitingFor = (pattern) =>
-  expect
-    .poll(() =>
-      asSuperuser(`SELECT FROM pg_stat_activity
-        WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ '${pattern}'`),
-    )
-    .not.toHaveLength(0);
+  vi.waitUntil(async () => {
+    const waiting = await asSuperuser(`SELECT FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ '${pattern}'`);
+    return waiting.length > 0;
+  }, 20_000);
 
 test("a backfill by a plain owner reaches every organisation's rows, and leaves security forced", async () => {
   add(`
@@ -127,21 +126,26 @@ test('an index whose build was cut off is built again', async () => {
   ).toEqual([{ indisvalid: true }]);
 });
 
-test('a migration gives up a lock before the export behind it fails, and tries again', async () => {
-  add('ALTER TABLE inbox ADD COLUMN trial int');
-  const backup = await holding('LOCK inbox IN ACCESS SHARE MODE');
-  await expect(apply({ patienceMs: 0 })).rejects.toThrow('a table stays in use by a long transaction');
+test.concurrent(
+  'a migration gives up a lock before the export behind it fails, and tries again',
+  async ({ onTestFinished }) => {
+    add('ALTER TABLE inbox ADD COLUMN trial int');
+    const backup = await holding('LOCK inbox IN ACCESS SHARE MODE', onTestFinished);
+    await expect(apply({ patienceMs: 0, lockWaitMs: 50 })).rejects.toThrow(
+      'a table stays in use by a long transaction',
+    );
 
-  const migrating = apply();
-  await waitingFor('ALTER TABLE inbox');
-  await orgs[0].send(logs([spending(8)]));
-  await backup.query('COMMIT');
-  await migrating;
-  expect(await asSuperuser('SELECT trial FROM inbox WHERE false')).toEqual([]);
-  expect(await orgs[0].total('cost')).toEqual({ cost: '9.00' });
-});
+    const migrating = apply();
+    await waitingFor('ALTER TABLE inbox');
+    await orgs[0].send(logs([spending(8)]));
+    await backup.query('COMMIT');
+    await migrating;
+    expect(await asSuperuser('SELECT trial FROM inbox WHERE false')).toEqual([]);
+    expect(await orgs[0].total('cost')).toEqual({ cost: '9.00' });
+  },
+);
 
-test("the service's role is granted to the login by its name", async () => {
+test.concurrent("the service's role is granted to the login by its name", async ({ onTestFinished }) => {
   const url = await plainLogin(inject('postgres').url, inject('postgres').template, 'CREATEROLE');
   const sent = vi.spyOn(pg.Client.prototype, 'query');
   onTestFinished(() => sent.mockRestore());

@@ -1,6 +1,6 @@
 import { logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 
 const service = useService();
 const SPLIT = 'tokenBilledCost subscriptionValue unknownBillingCost';
@@ -47,18 +47,18 @@ test('a restatement of several steps resumes after a stop, beside live exports',
   await org.send(cents(6000), cents(6000));
   await org.settled();
 
-  // The second step fails until the service has stopped.
+  // The second step fails until its worker has stopped.
   await service.sql(`ALTER TABLE restatements ADD CONSTRAINT held CHECK (done_requests <= 10000) NOT VALID`);
   await org.mutate('updateOrg', { defaultBillingMode: 'TOKEN' });
   const progress = async () =>
     (await org.org('restatements { doneRequests totalRequests finishedAt }')).restatements[0];
   await expect.poll(async () => Number((await progress()).doneRequests), { interval: 5 }).toBeGreaterThan(0);
   await org.send(cents(100));
-  await service.whilePaused(async () => {
-    await service.restart();
-    expect(await progress()).toMatchObject({ doneRequests: '10000', finishedAt: null });
-    await service.sql('ALTER TABLE restatements DROP CONSTRAINT held');
-  });
+  await service.stopWorking();
+  expect(await progress()).toMatchObject({ doneRequests: '10000', finishedAt: null });
+  await service.sql('ALTER TABLE restatements DROP CONSTRAINT held');
+  const next = await service.sibling({ ROLES: 'worker' }).start();
+  onTestFinished(() => next.stop());
   await org.send(cents(100));
 
   expect(await org.costs('BILLING_MODE')).toEqual({ TOKEN: '122.00' });

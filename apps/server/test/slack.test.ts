@@ -1,6 +1,6 @@
 import { dev, dump, logs, spending } from '@tokentab/testing';
 import { NOW } from '@tokentab/testing/service';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { eventually, now, OUTAGE, useAlerting } from './alerting';
 
 const { service, slack, watched } = useAlerting();
@@ -293,30 +293,34 @@ test.concurrent('names stay text', async () => {
   expect(channel.messages[0].blocks[0].text.text).toMatch(/^Budget “&lt;!channel&gt; (&amp;)+…$/);
 });
 
-test.concurrent.for([
-  'https://hooks.example.com/services/x',
-  'http://hooks.slack.com/services/x',
-  'https://127.0.0.1@hooks.example.com/x',
-  'file:///x',
-  'not a url',
-])('%s is refused as a destination', async (webhookUrl) => {
+test.concurrent('an address that is not Slack is refused as a destination', async () => {
   const org = await service.org();
   const create =
     'mutation ($webhookUrl: String) { createSlackDestination(input: {name: "x", webhookUrl: $webhookUrl}) { id } }';
-  expect(await org.refusal(create, { webhookUrl })).toBe('BAD_USER_INPUT');
+  for (const webhookUrl of [
+    'https://hooks.example.com/services/x',
+    'http://hooks.slack.com/services/x',
+    'https://127.0.0.1@hooks.example.com/x',
+    'file:///x',
+    'not a url',
+  ])
+    expect(await org.refusal(create, { webhookUrl }), webhookUrl).toBe('BAD_USER_INPUT');
 });
 
 test('a message outlasts a restart, OUTBOUND_HOSTS binds at sending, and the webhook is never stored or logged in the clear', async () => {
-  const { org, channel, texts } = await alerted({ status: 503, headers: { 'retry-after': '2' } });
-  await eventually(() => expect(channel.postedAt.length).toBe(1));
-  await service.restart({ OUTBOUND_HOSTS: 'localhost', ROLES: 'worker' });
-  await service.sweep('deliveries');
+  const { org, texts } = await waiting();
+  const resume = await service.stopWorking();
+  const next = await service.sibling({ OUTBOUND_HOSTS: 'localhost', ROLES: 'worker' }).start();
+  onTestFinished(() => next.stop());
+  await service.sql('UPDATE destinations SET not_before = NULL WHERE org_id = $1', [org.id]);
+  await next.sweep('deliveries');
   await eventually(async () =>
     expect(await service.sql('SELECT last_error FROM deliveries WHERE org_id = $1', [org.id])).toEqual([
       { last_error: expect.stringContaining('OUTBOUND_HOSTS') },
     ]),
   );
-  await service.restart();
+  await next.stop();
+  resume();
   expect(await texts()).toHaveLength(1);
-  expect((await dump(service.databaseUrl)) + service.logged).not.toContain('webhook-secret');
+  expect((await dump(service.databaseUrl)) + service.logged + next.logged).not.toContain('webhook-secret');
 });

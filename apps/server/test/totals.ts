@@ -1,4 +1,4 @@
-import type { Totals } from '@tokentab/testing';
+import type { Json, Totals } from '@tokentab/testing';
 import { expect } from 'vitest';
 
 export const TOTALS = 'requests inputTokens outputTokens cacheReadTokens cacheWriteTokens reportedCost';
@@ -9,4 +9,11 @@ export function expectTotals(spend: Record<string, string>, { reportedCost, ...c
     Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, String(count)])),
   );
   expect(Number(spend.reportedCost)).toBeCloseTo(reportedCost, 8);
+}
+
+export const BY_SOURCE = `breakdown(by: SOURCE) { rows { label spend { ${TOTALS} } } }`;
+
+export function expectSources({ rows }: Json, bySource: Record<string, Totals>): void {
+  expect(rows.map(({ label }: Json) => label).sort()).toEqual(Object.keys(bySource).sort());
+  for (const { label, spend } of rows) expectTotals(spend, bySource[label] as Totals);
 }

@@ -4,7 +4,7 @@ import { allCaptures, CAPTURE_DAYS, messageOf, toProtobuf } from '@tokentab/test
 import { COLLECTOR_FORMS, json, pretty, S3_FORMS } from '@tokentab/testing/export-files';
 import { IN_BULK, useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
-import { expectTotals, TOTALS } from './totals';
+import { BY_SOURCE, expectSources, expectTotals, TOTALS } from './totals';
 
 const service = useService(IN_BULK);
 
@@ -64,7 +64,9 @@ test.concurrent.for(CAPTURES)(
       const org = await service.org();
       for (const send of sends) {
         await send(org);
-        expectTotals(await org.total(TOTALS, CAPTURE_DAYS), expected?.total ?? OTHER_AGENTS[name]);
+        const { total, breakdown } = await org.spend(`total { ${TOTALS} } ${BY_SOURCE}`, CAPTURE_DAYS);
+        expectTotals(total, expected?.total ?? OTHER_AGENTS[name]);
+        if (expected) expectSources(breakdown, expected.bySource);
       }
     }
   },

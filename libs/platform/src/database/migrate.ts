@@ -44,6 +44,7 @@ export interface MigrateOptions {
   folder?: string;
   /** How long to keep trying for a table that is in use. */
   patienceMs?: number;
+  lockWaitMs?: number;
   log?: Log;
 }
 
@@ -59,7 +60,12 @@ interface Migration {
  */
 export async function migrate(
   url: string,
-  { folder = packagePath('prisma/migrations'), patienceMs = 300_000, log }: MigrateOptions = {},
+  {
+    folder = packagePath('prisma/migrations'),
+    patienceMs = 300_000,
+    lockWaitMs = LOCK_WAIT_MS,
+    log,
+  }: MigrateOptions = {},
 ): Promise<string> {
   const client = await connectAtStart(url);
 
@@ -67,13 +73,13 @@ export async function migrate(
   async function step<T>(work: () => Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
       try {
-        return await underLock(client, work);
+        return await underLock(client, lockWaitMs, work);
       } catch (error) {
         if (!LOST_A_LOCK.includes((error as pg.DatabaseError).code ?? '')) throw error;
-        if (tries * 2 * LOCK_WAIT_MS > patienceMs) throw tableInUse();
+        if (tries * 2 * lockWaitMs > patienceMs) throw tableInUse();
         await client.query('ROLLBACK');
         log?.warn('A migration is waiting for a table that another transaction holds');
-        await sleep(LOCK_WAIT_MS);
+        await sleep(lockWaitMs);
       }
     }
   }
@@ -115,9 +121,9 @@ function readMigrations(folder: string): Migration[] {
 }
 
 /** The lock ends with its transaction, so it can't be left behind on a connection that a pooler keeps. */
-async function underLock<T>(client: pg.Client, work: () => Promise<T>): Promise<T> {
+async function underLock<T>(client: pg.Client, lockWaitMs: number, work: () => Promise<T>): Promise<T> {
   await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = 0;
-    SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL lock_timeout = ${LOCK_WAIT_MS}`);
+    SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL lock_timeout = ${lockWaitMs}`);
   // A statement that waited for the lock would hold a snapshot, and its holder's index build waits for every snapshot.
   const take = `SELECT WHERE pg_try_advisory_xact_lock(${PRISMA_LOCK})`;
   while ((await client.query(take)).rowCount === 0) await sleep(TURN_POLL_MS);

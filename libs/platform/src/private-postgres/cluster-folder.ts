@@ -31,7 +31,7 @@ export class ClusterFolder {
   }
 
   /** Finds Postgres, and creates the cluster if there is none. */
-  async prepare(): Promise<void> {
+  async prepare({ isDurable }: { isDurable: boolean }): Promise<void> {
     const versionFile = join(this.path, 'data/PG_VERSION');
     const major = existsSync(versionFile) ? Number(readFileSync(versionFile, 'utf8')) : undefined;
     this.binaries = await providePostgres(major, this.account);
@@ -51,6 +51,7 @@ export class ClusterFolder {
       `--username=${SUPERUSER}`,
       `--pwfile=${folder}/password`,
       ...['--auth=scram-sha-256', '--encoding=UTF8', '--locale=C'],
+      ...(isDurable ? [] : ['--no-sync']),
     ]);
     const [status] = await once(initdb, 'exit');
     if (status !== 0) throw new StartupError(`Can't create the private Postgres: ${this.lastComplaint()}`);

@@ -45,7 +45,7 @@ export class PrivatePostgres {
   ): Promise<PrivatePostgres> {
     const folder = new ClusterFolder(join(dataDir, 'postgres'));
     await stopOrphan(folder);
-    await folder.prepare();
+    await folder.prepare({ isDurable: settings.fsync !== 'off' });
     const postgres = new PrivatePostgres(folder, await freePort(), { ...SERVER_SETTINGS, ...settings }, log);
     await postgres.firstLaunch();
     return postgres;
