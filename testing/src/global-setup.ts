@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createLog, migrate, PrivatePostgres, randomSecret } from '@tokentab/platform';
@@ -52,6 +53,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
         await query(url, `DROP DATABASE ${datname} WITH (FORCE)`);
       }
     }
-    rmSync(folder, { recursive: true });
+
+    await rm(folder, { recursive: true });
   };
 }

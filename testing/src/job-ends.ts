@@ -4,13 +4,18 @@ import type { Job, Worker } from 'bullmq';
 /** Not every job is heard of: one may be shared, fail, or run in a process of its own. */
 const UNHEARD_MS = 100;
 const DEADLINE_MS = 50_000;
-const SILENCES_PER_NUDGE = 3;
+/** While other jobs end, the organisation's is most likely just waiting its turn. */
+const NUDGE_AFTER_MS = { quiet: 200, busy: 1500 };
 
 /** Of all services in this process, by organisation. */
 const ends = new EventEmitter().setMaxListeners(0);
+let lastEndAt = 0;
 
 export function hearJobsOf(worker: Worker): void {
-  worker.on('completed', ({ data }: Job<{ id: string }>) => ends.emit(String(Number.parseInt(data.id))));
+  worker.on('completed', ({ data }: Job<{ id: string }>) => {
+    lastEndAt = Date.now();
+    ends.emit(String(Number.parseInt(data.id)));
+  });
 }
 
 /**
@@ -23,10 +28,15 @@ export async function untilJobsHave(
   nudge: () => unknown,
 ): Promise<void> {
   const deadline = Date.now() + DEADLINE_MS;
-  for (let silences = 0; Date.now() < deadline;) {
+  for (let heardAt = Date.now(); Date.now() < deadline;) {
     const ended = nextEnd(orgId);
     if (await finished()) return;
-    if (!(await ended) && ++silences % SILENCES_PER_NUDGE === 0) await nudge();
+    if (!(await ended)) {
+      const now = Date.now();
+      if (now < Math.min(lastEndAt + NUDGE_AFTER_MS.quiet, heardAt + NUDGE_AFTER_MS.busy)) continue;
+      await nudge();
+    }
+    heardAt = Date.now();
   }
   throw new Error('The pending work did not finish.');
 }

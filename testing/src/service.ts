@@ -1,15 +1,15 @@
 import { Writable } from 'node:stream';
-import { DiscoveryService } from '@nestjs/core';
-import { createLog, freePort, randomSecret, readSettings } from '@tokentab/platform';
+import { createOrg } from '@tokentab/orgs';
+import { createLog, Database, freePort, randomSecret, readSettings } from '@tokentab/platform';
 import {
   INTERVALS,
   Jobs,
-  QueueProcessor,
+  type QueueProcessor,
   type RunningServer,
   type ServerOptions,
   startServer,
+  Workers,
 } from '@tokentab/server';
-import type { Worker } from 'bullmq';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, inject, onTestFinished } from 'vitest';
 import { Client, OrgClient } from './client';
@@ -126,7 +126,7 @@ export class TestService {
       log: createLog('debug', sink),
       intervals: { ...SHORT_INTERVALS, ...this.intervals },
     });
-    this.workers.forEach(hearJobsOf);
+    for (const { worker } of this.processors) hearJobsOf(worker);
     return this;
   }
 
@@ -149,7 +149,7 @@ export class TestService {
   }
 
   async org(settings?: object): Promise<OrgClient> {
-    const org = await OrgClient.create(this.operator, settings);
+    const org = await (settings ? OrgClient.create(this.operator, settings) : this.plainOrg());
     // Asking the API this often would cost more than the work that is waited for.
     if (this.isOwnDatabase)
       org.hasPendingWork = async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0;
@@ -172,14 +172,15 @@ export class TestService {
     return (await this.pool.query({ text, values, name })).rows;
   }
 
-  /** Queues a sweep, as the schedule does. */
-  async sweep(name: QueueName): Promise<void> {
-    await this.queues[name].add('sweep', { id: '' }, { attempts: 1, deduplication: { id: 'sweep' } });
+  /** Sweeps now, as the schedule does every few seconds. A process without the worker role doesn't. */
+  async sweep(queue: QueueName): Promise<void> {
+    const processor = this.processors.find(({ queueName }) => queueName === queue);
+    await processor?.schedules.sweep?.run().catch(() => undefined);
   }
 
   /** What is sent or changed meanwhile waits, as if no worker ran. */
   async whilePaused<T>(work: () => Promise<T>): Promise<T> {
-    const { ledger, purge } = this.queues;
+    const { ledger, purge } = this.server.app.get(Jobs).queues;
     await Promise.all([ledger.pause(), purge.pause()]);
     try {
       for (const queue of [ledger, purge]) await expect.poll(() => queue.getActiveCount()).toBe(0);
@@ -194,20 +195,22 @@ export class TestService {
    * meanwhile, this is a restart that spares the shared service its caches.
    */
   async stopWorking(): Promise<() => void> {
-    const { workers } = this;
+    const workers = this.processors.map(({ worker }) => worker);
     const resume = (): void => workers.forEach((worker) => void worker.resume());
     onTestFinished(resume);
     await Promise.all(workers.map((worker) => worker.pause()));
     return resume;
   }
 
-  private get workers(): Worker[] {
-    const providers = this.server.app.get(DiscoveryService).getProviders();
-    return providers.flatMap(({ instance }) => (instance instanceof QueueProcessor ? instance.worker : []));
+  /** As the operator's call makes it by default, at half the cost. */
+  private async plainOrg(): Promise<OrgClient> {
+    const settings = { name: 'Example', timeZone: 'UTC', defaultBillingMode: 'UNKNOWN' } as const;
+    const made = await this.server.app.get(Database).acrossOrgs((tx) => createOrg(tx, settings));
+    return new OrgClient(this.url, String(made.org.id), made.adminKey, made.ingestKey);
   }
 
-  private get queues(): Jobs['queues'] {
-    return this.server.app.get(Jobs).queues;
+  private get processors(): QueueProcessor[] {
+    return this.server.app.get(Workers).processors;
   }
 }
 

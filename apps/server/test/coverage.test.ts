@@ -1,10 +1,10 @@
 import { CAPTURE_DAYS, costMetric, DAY, dev, event, logs, NOON, request, spending } from '@tokentab/testing';
 import { jsonLines } from '@tokentab/testing/export-files';
-import { IN_BULK, useService } from '@tokentab/testing/service';
+import { useService } from '@tokentab/testing/service';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-const service = useService(IN_BULK);
+const service = useService();
 const GAP = 'total { cost } coverage { metricCost missingEventCost }';
 const FINDINGS = 'findings { kind count cost members { label } }';
 const minute = (count) => Date.parse(NOON) + count * 60_000;
@@ -134,7 +134,7 @@ test.concurrent('each hole is found, and a member is shown only their own', asyn
   expect((await org.spend('coverage { lostEvents }')).coverage.lostEvents).toBe('0');
 });
 
-test("totals and coverage don't depend on order, batching or repetition", async () => {
+test.concurrent("totals and coverage don't depend on order, batching or repetition", async () => {
   const step = fc.record({
     session: fc.nat(2),
     cents: fc.integer({ min: 1, max: 500 }),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readRoster } from '../src/roster';
+import { readRoster } from '@tokentab/orgs';
 
 const CLEAN = `email,team,plan,monthly_fee,start,end
 dev-01@example.com,Platform,Max 5x,1200.00,2026-03-04,2026-11-25

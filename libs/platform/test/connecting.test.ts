@@ -6,7 +6,7 @@ import { isInstalled, query, temporaryFolder } from '@tokentab/testing';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { connectAtStart, createLog, freePort, PrivatePostgres, QueueBackend } from '../src';
+import { connectAtStart, createLog, freePort, PrivatePostgres, QueueBackend } from '@tokentab/platform';
 
 const folder = temporaryFolder();
 const file = (name) => join(folder, name);

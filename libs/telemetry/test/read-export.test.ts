@@ -1,7 +1,7 @@
 import { allCaptures, event, logs, messageOf, NOON, request, toProtobuf } from '@tokentab/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { categoryOf, readExport, UnreadableExport } from '../src';
+import { categoryOf, readExport, UnreadableExport } from '@tokentab/telemetry';
 
 const NOW = Date.parse('2026-12-25T18:00:00Z');
 const ENCODERS = { json: (message) => Buffer.from(JSON.stringify(message)), protobuf: toProtobuf };

@@ -18,7 +18,7 @@ const ignore = (): void => undefined;
  */
 @Injectable()
 export class Workers implements BeforeApplicationShutdown {
-  private processors: QueueProcessor[] = [];
+  processors: QueueProcessor[] = [];
   private readonly stopping = new AbortController();
   /** When each schedule was last run here in BullMQ's place. */
   private readonly stoodInAt = new Map<string, number>();
