@@ -17,7 +17,7 @@ export interface Answer {
   extensions?: { warnings: { code: string; message: string; field?: string }[] };
 }
 
-function exportOf(message: object, encoding: 'json' | 'protobuf' = 'json', headers = {}): Post {
+export function exportOf(message: object, encoding: 'json' | 'protobuf' = 'json', headers = {}): Post {
   return {
     path: `/v1/${signalOf(message)}`,
     headers: {

@@ -1,11 +1,8 @@
-import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { createLog, migrate, PrivatePostgres, randomSecret } from '@tokentab/platform';
 import type { TestProject } from 'vitest/node';
 import { databaseUrl, query } from './databases';
-import { postgresPid } from './processes';
+import { folderForPostgres, postgresPid } from './processes';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -29,7 +26,7 @@ const THROWAWAY = {
 
 /** One Postgres for the run, with a migrated template that each test's database is cloned from. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  const folder = mkdtempSync(join(tmpdir(), 'tokentab-test-'));
+  const folder = folderForPostgres();
   const own = process.env.DATABASE_URL
     ? undefined
     : await PrivatePostgres.start(folder, createLog('warn'), THROWAWAY);
@@ -54,6 +51,6 @@ export default async function setup(project: TestProject): Promise<() => Promise
       }
     }
 
-    await rm(folder, { recursive: true });
+    rmSync(folder, { recursive: true });
   };
 }

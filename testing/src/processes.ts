@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, type SpawnOptions, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +9,15 @@ import { packagePath } from '@tokentab/platform';
 export const TOKENTAB = packagePath('dist/node/tokentab.js');
 
 export const temporaryFolder = (): string => mkdtempSync(join(tmpdir(), 'tokentab-'));
+
+const MEMORY = '/dev/shm';
+const ROOM_BYTES = 4 * 2 ** 30;
+
+/** For a throwaway Postgres, whose thousands of files are quicker made and removed in memory, where that has room. */
+export function folderForPostgres(): string {
+  const room = existsSync(MEMORY) ? statfsSync(MEMORY) : { bavail: 0, bsize: 0 };
+  return room.bavail * room.bsize > ROOM_BYTES ? mkdtempSync(join(MEMORY, 'tokentab-')) : temporaryFolder();
+}
 
 /** A Node program as a process of its own, with no settings but those given. */
 export class Program {

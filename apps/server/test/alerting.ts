@@ -122,7 +122,7 @@ export function useRacingAlerts(): {
     service,
     watched: (settings) => watched(settings, { status: 429 }),
     async whileDown(change) {
-      await Promise.all([second.stop(), service.stopWorking()]);
+      await service.stopWorking(second);
       await change();
       await second.start();
       await second.sweep('alerts');

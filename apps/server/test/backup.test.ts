@@ -2,7 +2,7 @@ import { exec } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { isInstalled, logs, plainLogin, spending, StandInSlack, temporaryFolder } from '@tokentab/testing';
+import { isInstalled, logs, plainLogin, spending, StandInSlack, folderForPostgres } from '@tokentab/testing';
 import { NOW, TestService } from '@tokentab/testing/service';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { RUNBOOK } from './runbook';
@@ -46,7 +46,7 @@ async function expectRestored(service, backUp) {
 }
 
 function scratchFolder() {
-  const folder = temporaryFolder();
+  const folder = folderForPostgres();
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
 }

@@ -13,7 +13,7 @@ import {
   query,
   serveProcess,
   spending,
-  temporaryFolder,
+  folderForPostgres,
 } from '@tokentab/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { callGrpc, framed } from './grpc-client';
@@ -25,7 +25,7 @@ function serve(env) {
 }
 
 function dataDir() {
-  const folder = temporaryFolder();
+  const folder = folderForPostgres();
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }

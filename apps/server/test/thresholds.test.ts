@@ -22,55 +22,66 @@ test.concurrent(
   },
 );
 
-test.concurrent.for([
-  ['TOKEN_BILLED_COST', '$3.00 of $1.00 in token-billed cost', '$3.00 token-billed'],
-  [
-    'SUBSCRIPTION_VALUE',
-    '$12.00 of $1.00 in subscription value (quota, not cash)',
-    '$12.00 subscription value',
-  ],
-  [
-    'TOTAL_COST',
-    '$31.00 of $1.00 in total cost',
-    '$3.00 token-billed, $12.00 subscription value, $16.00 of unknown billing',
-  ],
-  ['NARRATION_COST', '$6.00 of $1.00 in narration cost', '$2.00 token-billed, $4.00 subscription value'],
-  ['OVERHEAD_COST', '$14.00 of $1.00 in overhead cost', '$2.00 token-billed, $12.00 subscription value'],
-])('%s counts its own part', async ([measure, figure, split]) => {
+/** The one message that a budget of $1 on each measure sends about these requests. */
+async function alertsOn(measures, requests) {
   const { org, budget, texts } = await watched();
-  const [cash, seat] = [{ 'anthropic.provider': 'vertex' }, { 'anthropic.plan': 'max' }];
-  const narration = { query_source: 'agent_summary' };
-  await org.send(
-    logs([
-      now(1, cash),
-      now(2, { ...cash, ...narration }),
-      now(4, { ...seat, ...narration }),
-      now(8, { ...seat, query_source: 'compact' }),
-      now(16),
-    ]),
-  );
+  await org.send(logs(requests));
   await org.settled();
-  await budget({ measure, limit: '1' });
-  const [text, ...more] = await texts();
-  expect(text).toContain(figure);
-  expect(text).toContain(`Billing: ${split}\n`);
-  expect(more).toEqual([]);
+  for (const measure of measures) await budget({ name: measure, measure, limit: '1' });
+  const all = await texts();
+  expect(all).toHaveLength(measures.length);
+  return measures.map((measure) => all.find((text) => text.includes(`“${measure}”`)));
+}
+
+test.concurrent('each measure counts its own part', async () => {
+  const table = [
+    ['TOKEN_BILLED_COST', '$3.00 of $1.00 in token-billed cost', '$3.00 token-billed'],
+    [
+      'SUBSCRIPTION_VALUE',
+      '$12.00 of $1.00 in subscription value (quota, not cash)',
+      '$12.00 subscription value',
+    ],
+    [
+      'TOTAL_COST',
+      '$31.00 of $1.00 in total cost',
+      '$3.00 token-billed, $12.00 subscription value, $16.00 of unknown billing',
+    ],
+    ['NARRATION_COST', '$6.00 of $1.00 in narration cost', '$2.00 token-billed, $4.00 subscription value'],
+    ['OVERHEAD_COST', '$14.00 of $1.00 in overhead cost', '$2.00 token-billed, $12.00 subscription value'],
+  ];
+  const texts = await alertsOn(
+    table.map(([measure]) => measure),
+    [
+      now(1, CASH),
+      now(2, { ...CASH, ...NARRATION }),
+      now(4, { ...SEAT, ...NARRATION }),
+      now(8, { ...SEAT, query_source: 'compact' }),
+      now(16),
+    ],
+  );
+  for (const [row, [, figure, split]] of table.entries()) {
+    expect(texts[row]).toContain(figure);
+    expect(texts[row]).toContain(`Billing: ${split}\n`);
+  }
 });
 
-test.concurrent.for([
-  // $2 of the $8 in token-billed cost, where all narration is $6 of $40.
-  ['TOKEN_BILLED_COST', '25% of cost ($2.00)'],
-  ['SUBSCRIPTION_VALUE', '12.5% of cost ($4.00)'],
-  ['TOTAL_COST', '15% of cost ($6.00)'],
-  ['NARRATION_COST', '15% of the $40.00 spent in all ($6.00)'],
-])("narration's share in an alert on %s is of a total that the message shows", async ([measure, share]) => {
-  const { org, budget, texts } = await watched();
-  await org.send(
-    logs([now(6, CASH), now(2, { ...CASH, ...NARRATION }), now(28, SEAT), now(4, { ...SEAT, ...NARRATION })]),
+test.concurrent("narration's share in an alert is of a total that the message shows", async () => {
+  const shares = {
+    // $2 of the $8 in token-billed cost, where all narration is $6 of $40.
+    TOKEN_BILLED_COST: '25% of cost ($2.00)',
+    SUBSCRIPTION_VALUE: '12.5% of cost ($4.00)',
+    TOTAL_COST: '15% of cost ($6.00)',
+    NARRATION_COST: '15% of the $40.00 spent in all ($6.00)',
+  };
+  const requests = [
+    now(6, CASH),
+    now(2, { ...CASH, ...NARRATION }),
+    now(28, SEAT),
+    now(4, { ...SEAT, ...NARRATION }),
+  ];
+  expect(await alertsOn(Object.keys(shares), requests)).toEqual(
+    Object.values(shares).map((share) => expect.stringContaining(`\nNarration: ${share}\n`)),
   );
-  await org.settled();
-  await budget({ measure, limit: '1' });
-  expect(await texts()).toEqual([expect.stringContaining(`\nNarration: ${share}\n`)]);
 });
 
 test.concurrent('a threshold that was passed under both limits is not news', async () => {

@@ -1,4 +1,4 @@
-import { DAY, dev, emailOf, logs, spending } from '@tokentab/testing';
+import { DAY, dev, emailOf, exportOf, logs, spending } from '@tokentab/testing';
 import { expect, test } from 'vitest';
 import { CASH, now, useAlerting } from './alerting';
 
@@ -35,7 +35,7 @@ test("a company's quarter is its 600 people and a workload, all in a team, and o
   const onApiKey = (n) => logs([spending(1, nameless(`laptop-${n}`, CASH))]);
   await Promise.all(
     times(250, (n) =>
-      org.ingest.export(onApiKey(350 + n), 'protobuf', { 'Tokentab-User': emailOf(350 + n) }),
+      org.send(exportOf(onApiKey(350 + n), 'protobuf', { 'Tokentab-User': emailOf(350 + n) })),
     ),
   );
   await ci.export(logs(times(1500, (n) => spending(0.1, nameless(`job-${n}`, CASH)))));

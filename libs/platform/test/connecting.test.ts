@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, copyFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInstalled, query, temporaryFolder } from '@tokentab/testing';
+import { folderForPostgres, isInstalled, query, temporaryFolder } from '@tokentab/testing';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, describe, test } from 'vitest';
@@ -26,7 +26,7 @@ beforeAll(() => {
 test.concurrent(
   'a Postgres with a private authority needs sslrootcert, and the error says so',
   async ({ expect, onTestFinished }) => {
-    const dataDir = temporaryFolder();
+    const dataDir = folderForPostgres();
     const postgres = await PrivatePostgres.start(dataDir, createLog('silent'), { fsync: 'off' });
     onTestFinished(() => postgres.stop().then(() => rmSync(dataDir, { recursive: true })));
     const data = join(dataDir, 'postgres/data');
