@@ -37,7 +37,10 @@ export default defineConfig(({ mode }) => ({
       '--max-semi-space-size=64',
       '--initial-old-space-size=1024',
       '--single-threaded-gc',
-      '--no-turbo-inlining',
+      '--always-sparkplug',
+      '--max-inlined-bytecode-size-cumulative=200',
+      // Later versions have no such flag.
+      ...(process.version.startsWith('v20.') ? ['--interrupt-budget=300000'] : []),
       // As in `tuneHeap`.
       '--no-wasm-dynamic-tiering',
       '--no-wasm-tier-up',
