@@ -1,8 +1,15 @@
 import { gzipSync } from 'node:zlib';
 import { compress, decompress, init } from '@bokuweb/zstd-wasm';
-import { toProtobuf } from './otlp-schema';
+import { toProtobuf as encode } from './otlp-schema';
 
 await init();
+
+/** Tests write the same messages in many forms. */
+const encoded = new WeakMap<object, Buffer>();
+function toProtobuf(message: object): Buffer {
+  if (!encoded.has(message)) encoded.set(message, encode(message));
+  return encoded.get(message) as Buffer;
+}
 
 export const zstd = (bytes: Buffer): Buffer => Buffer.from(compress(bytes, 3));
 export const unzstd = (bytes: Buffer): Buffer => Buffer.from(decompress(bytes));

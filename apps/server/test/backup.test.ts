@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { isInstalled, logs, plainLogin, spending, StandInSlack, folderForPostgres } from '@tokentab/testing';
 import { NOW, TestService } from '@tokentab/testing/service';
-import { expect, inject, onTestFinished, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
 import { RUNBOOK } from './runbook';
 
 /** Runs the runbook's own block for this program. */
@@ -14,7 +14,7 @@ function follow(program, env) {
 }
 
 /** `backUp` runs while the service does, and returns the settings that start the restored one. */
-async function expectRestored(service, backUp) {
+async function expectRestored({ expect, onTestFinished }, service, backUp) {
   const slack = await new StandInSlack().start();
   onTestFinished(() => slack.stop());
   onTestFinished(() => service.stop());
@@ -45,18 +45,19 @@ async function expectRestored(service, backUp) {
   await expect.poll(() => channel.messages).toHaveLength(1);
 }
 
-function scratchFolder() {
+function scratchFolder({ onTestFinished }) {
   const folder = folderForPostgres();
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
 }
 
-test.skipIf(!isInstalled('pg_basebackup'))(
+test.concurrent.skipIf(!isInstalled('pg_basebackup'))(
   "the private Postgres's backup is a data folder that works",
-  async () => {
-    const folder = scratchFolder();
+  async (context) => {
+    const folder = scratchFolder(context);
     const [DATA_DIR, BACKUP] = [join(folder, 'live'), join(folder, 'backup')];
     await expectRestored(
+      context,
       new TestService({ DATA_DIR, DATABASE_URL: '', SECRET_KEY: '', REDIS_URL: '' }),
       async () => {
         await follow('pg_basebackup', { DATA_DIR, BACKUP });
@@ -66,19 +67,22 @@ test.skipIf(!isInstalled('pg_basebackup'))(
   },
 );
 
-test.skipIf(!isInstalled('pg_dump'))('a dump restores on a Postgres without superuser rights', async () => {
-  const BACKUP = join(scratchFolder(), 'tokentab.dump');
-  const login = (rights) => plainLogin(inject('postgres').url, inject('postgres').template, rights);
-  const service = Object.assign(new TestService(), { databaseUrl: await login() });
-  await expectRestored(service, async () => {
-    await expect(follow('pg_dump', { BACKUP, BACKUP_URL: service.databaseUrl })).rejects.toThrow(
-      'row-level security',
-    );
-    const reader = new URL(await login('BYPASSRLS IN ROLE pg_read_all_data'));
-    reader.pathname = new URL(service.databaseUrl).pathname;
-    await follow('pg_dump', { BACKUP, BACKUP_URL: reader.href });
-    const DATABASE_URL = await login('CREATEROLE');
-    await follow('pg_restore', { BACKUP, DATABASE_URL });
-    return { DATABASE_URL };
-  });
-});
+test.concurrent.skipIf(!isInstalled('pg_dump'))(
+  'a dump restores on a Postgres without superuser rights',
+  async (context) => {
+    const BACKUP = join(scratchFolder(context), 'tokentab.dump');
+    const login = (rights) => plainLogin(inject('postgres').url, inject('postgres').template, rights);
+    const service = Object.assign(new TestService(), { databaseUrl: await login() });
+    await expectRestored(context, service, async () => {
+      await expect(follow('pg_dump', { BACKUP, BACKUP_URL: service.databaseUrl })).rejects.toThrow(
+        'row-level security',
+      );
+      const reader = new URL(await login('BYPASSRLS IN ROLE pg_read_all_data'));
+      reader.pathname = new URL(service.databaseUrl).pathname;
+      await follow('pg_dump', { BACKUP, BACKUP_URL: reader.href });
+      const DATABASE_URL = await login('CREATEROLE');
+      await follow('pg_restore', { BACKUP, DATABASE_URL });
+      return { DATABASE_URL };
+    });
+  },
+);

@@ -26,14 +26,14 @@ const CAPTURES = allCaptures().map((capture, index) => ({ ...capture, index }));
 // Totals follow from the records alone, so this covers every pair without an organisation for each.
 test.for(CAPTURES)('$name gives the same records in each file form as it does live', async ({ posts }) => {
   const nowMs = service.now.getTime();
-  const live = posts.flatMap((post) => {
+  const messages = posts.map(messageOf);
+  const live = posts.flatMap((post, index) => {
     const isJson = post.headers['content-type'] === 'application/json';
-    const message = messageOf(post);
+    const message = messages[index];
     return readExport(isJson ? json(message) : toProtobuf(message), isJson ? 'json' : 'protobuf', { nowMs })
       .records;
   });
   expect(live).not.toEqual([]);
-  const messages = posts.map(messageOf);
   for (const form of FORMS) {
     const records = [];
     for (const file of form(messages)) {

@@ -73,6 +73,7 @@ export class Inbox {
         arrayLiteral(batches.map(({ earliestMs }) => finite(earliestMs))),
         arrayLiteral(batches.map(({ latestMs }) => finite(latestMs))),
       ],
+      { prepares: true },
     );
     for (const orgId of new Set(batches.map(({ origin }) => origin.orgId))) this.wakeWorker(orgId);
   }
