@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { defaultExclude, defineConfig } from 'vitest/config';
 import { bundleOwnCode } from './scripts/bundle.mjs';
 
-/** What `npm test` leaves out: the dashboard needs Chromium, and the walk would take it past three minutes. */
+/** What `npm test` leaves out: the dashboard needs Chromium, and the walk is slow. */
 const APART: Record<string, string> = {
   dashboard: 'apps/web/**/*.test.ts',
   access: 'apps/server/test/access/walk.test.ts',
@@ -29,6 +29,7 @@ export default defineConfig(({ mode }) => ({
     // Loading Nest takes longer than most test files, and the files of a worker share a service.
     isolate: false,
     maxWorkers: 2,
+    // Test files that haven't changed are not transformed again.
     experimental: { fsModuleCache: true },
     maxConcurrency: 12,
     execArgv: [

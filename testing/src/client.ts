@@ -40,7 +40,7 @@ export class Client {
     return fetch(this.url + path, { ...init, headers, duplex: 'half' } as RequestInit);
   }
 
-  /** A POST whose answer is read as text, at a quarter of what `fetch` costs. */
+  /** A POST whose answer is read as text, which spares it the streams that `fetch` makes. */
   async exchange({ path, headers, body }: Post): Promise<{ status: number; text: string }> {
     const sent = request(this.url + path, {
       method: 'POST',

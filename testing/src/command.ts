@@ -13,7 +13,7 @@ export interface Ran {
 const turns = new Semaphores<''>(1);
 
 /**
- * Runs `tokentab` in this process, with no settings but those given. A `Program` costs twenty times as much, and is
+ * Runs `tokentab` in this process, with no settings but those given. A `Program` costs a start of Node, and is
  * for what only a process shows: standard input, signals, and that the built command works.
  */
 export function tokentab(
@@ -38,7 +38,7 @@ export function tokentab(
         .spyOn(console, 'error')
         .mockImplementation((...parts) => writerTo('stderr')(`${format(...parts)}\n`)),
       vi.spyOn(process, 'exit').mockImplementation((code) => {
-        if (!hasExited) process.exitCode = code;
+        if (!hasExited) process.exitCode = code ?? undefined;
         hasExited = true;
         throw exit;
       }),

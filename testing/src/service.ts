@@ -207,7 +207,7 @@ export class TestService {
     return resume;
   }
 
-  /** As the operator's call makes it by default, at half the cost. */
+  /** As the operator's call makes it by default. Most tests only need one to exist. */
   private async plainOrg(): Promise<OrgClient> {
     const settings = { name: 'Example', timeZone: 'UTC', defaultBillingMode: 'UNKNOWN' } as const;
     const made = await this.server.app.get(Database).acrossOrgs((tx) => createOrg(tx, settings));
@@ -235,6 +235,7 @@ export function useService(intervals: ServerOptions['intervals'] = {}): TestServ
     shared.logged = '';
     // So that no work runs on beside the next file's.
     await shared.sql('DELETE FROM alert_rules; DELETE FROM alert_messages; DELETE FROM inbox');
+    slack.hangUp();
   });
   return shared;
 }

@@ -36,6 +36,7 @@ export interface Workspace {
 export class StandInSlack {
   private readonly channels: Channel[] = [];
   private readonly workspaces: Workspace[] = [];
+  private readonly hanging: ServerResponse[] = [];
   private readonly server = createServer((request, response) => void this.handle(request, response));
 
   /** A channel takes about one message a second. A test that shortens the service's pace shortens this too. */
@@ -56,6 +57,11 @@ export class StandInSlack {
 
   stop(): void {
     this.server.close().closeAllConnections();
+  }
+
+  /** Breaks off the posts that it has left hanging. */
+  hangUp(): void {
+    for (const response of this.hanging.splice(0)) response.destroy();
   }
 
   channel(...faults: Fault[]): Channel {
@@ -83,7 +89,8 @@ export class StandInSlack {
     const body = await text(request).catch(() => '{}');
     const reply = request.url?.startsWith('/api/') ? this.webApi(request, body) : this.webhook(request, body);
     if (reply === 'reset') request.socket.destroy();
-    else if (reply !== 'hang') response.writeHead(reply.status, reply.headers).end(reply.body);
+    else if (reply === 'hang') this.hanging.push(response);
+    else response.writeHead(reply.status, reply.headers).end(reply.body);
   }
 
   private webhook({ url }: IncomingMessage, body: string): Fault {

@@ -1,11 +1,27 @@
 import { Program, TOKENTAB } from '@tokentab/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import manifest from '../../../package.json';
+import { CLAUDE, CODEX, GEMINI, Laptop } from './laptop';
 import { jsonIn } from '../src/api';
 
 test('--version prints the version of the package', async () => {
   const program = new Program([TOKENTAB, '--version']);
   expect([await program.exited, program.stdout]).toEqual([0, `${manifest.version}\n`]);
+});
+
+// The other tests run the commands from our own bundle, which leaves the packages out.
+test('the built command reads the settings of every agent, and ends with its exit code', async () => {
+  const program = new Laptop({
+    [CLAUDE]: '{\n"env": }',
+    [CODEX]: 'a = 1\nb = c',
+    [GEMINI]: '{\n\n"telemetry": }',
+  }).start(['doctor']);
+  expect(await program.exited).toBe(1);
+  expect(program.stdout.match(/not valid \w+ at line \d/g)).toEqual([
+    'not valid JSON at line 2',
+    'not valid TOML at line 2',
+    'not valid JSON at line 3',
+  ]);
 });
 
 test("an answer's warnings go to standard error, once each and as plain text", async () => {

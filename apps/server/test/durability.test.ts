@@ -4,7 +4,7 @@ import { useOwnService } from '@tokentab/testing/service';
 import { expect, inject, test } from 'vitest';
 
 // Here BullMQ's own schedule brings the sweeps.
-const service = useOwnService({}, { sweepMs: 500 });
+const service = useOwnService({}, { sweepMs: 250 });
 
 /** Makes Postgres refuse some inserts, and returns the way to undo that. */
 async function sabotage(table, condition) {
@@ -94,7 +94,7 @@ test('what was acknowledged outlasts a database outage, during which the answer 
   expect((await org.fetch('/health/ready')).status).toBe(503);
   expect((await org.fetch('/health/live')).status).toBe(200);
   // Longer than it takes to set a bad batch aside.
-  await new Promise((resolve) => setTimeout(resolve, 1500));
+  await new Promise((resolve) => setTimeout(resolve, 1000));
 
   await asOperator(`ALTER DATABASE ${name} ALLOW_CONNECTIONS true`);
   await hold();

@@ -5,7 +5,7 @@ import { NOW, TestService } from '@tokentab/testing/service';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { useAlerting } from './alerting';
 
-describe.concurrent('one process for each role, all started at once on an empty database', () => {
+describe('one process for each role, all started at once on an empty database', () => {
   async function runJob(ownerUrl, env = {}) {
     const services = ['ingest', 'api', 'worker', 'worker'].map((ROLES) =>
       Object.assign(new TestService({ ROLES, ...env }), { databaseUrl: ownerUrl }),
@@ -44,7 +44,7 @@ describe.concurrent('one process for each role, all started at once on an empty 
 
   test.skipIf(!isInstalled('pgbouncer'))(
     'as one that can create roles, behind a transaction pooler',
-    async ({ onTestFinished }) => {
+    async () => {
       const url = await login('CREATEROLE');
       const pooler = await startPooler(url);
       onTestFinished(() => pooler.stop());

@@ -30,7 +30,7 @@ function dataDir() {
   return folder;
 }
 
-/** Why a start fails. It runs in this process, at a third of the cost; one test sees the command print it. */
+/** Why a start fails. It runs in this process, and one test sees the command print it. */
 async function refusalOf(env) {
   const start = async () =>
     startServer(readSettings({ PORT: '0', GRPC_PORT: '0', ...env }), { log: createLog('silent') });

@@ -11,7 +11,8 @@ interface Options extends Connection {
   json?: boolean;
 }
 
-const POLL_MS = 250;
+/** A small file is counted at once, so the first looks come sooner. */
+const POLL_MS = { first: 30, longest: 250 };
 
 export async function upload(paths: string[], options: Options): Promise<void> {
   const files = await findFiles(paths);
@@ -58,12 +59,14 @@ async function send(
 /** Brings each upload up to date. A failed batch waits for an admin, so we don't wait for it. */
 export async function waitFor(connection: Connection, uploads: Upload[], progress: Progress): Promise<void> {
   const isPending = ({ pendingBatches, failedBatches }: Upload): boolean => pendingBatches > failedBatches;
+  let pollMs = POLL_MS.first;
   for (const [index, one] of uploads.entries()) {
     while (isPending(one) && isPending(Object.assign(one, await fetchUpload(connection, one.id)))) {
       progress.show(
         `[${index + 1}/${uploads.length}] Stored. Batches waiting for a worker: ${one.pendingBatches}`,
       );
-      await sleep(POLL_MS);
+      await sleep(pollMs);
+      pollMs = Math.min(2 * pollMs, POLL_MS.longest);
     }
   }
 }
