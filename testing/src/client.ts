@@ -46,6 +46,8 @@ export class Client {
       method: 'POST',
       headers: { authorization: `Bearer ${this.key}`, ...headers },
     });
+    // A reset in the middle of the answer fails its reading, and would also end the process here.
+    sent.on('error', () => undefined);
     const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
     return { status: response.statusCode as number, text: await text(response) };
   }

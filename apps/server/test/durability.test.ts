@@ -1,4 +1,4 @@
-import { Jobs } from '@tokentab/server';
+import { Jobs, Workers } from '@tokentab/server';
 import { logs, query, spending } from '@tokentab/testing';
 import { useOwnService } from '@tokentab/testing/service';
 import { expect, inject, test } from 'vitest';
@@ -32,6 +32,11 @@ test('it has the next months ready, makes others on demand, and refuses dates th
   for (const day of ['2020-01-01', '2028-01-29'])
     expect(await org.total('cost', { from: day, to: day })).toEqual({ cost: '1.00' });
   expect(await partitions()).toEqual(['2020_01', '2026_12', '2027_01', '2027_02', '2028_01']);
+});
+
+test('every queue has its sweep on a schedule', async () => {
+  for (const queue of Object.values(service.server.app.get(Jobs).queues))
+    await expect.poll(() => queue.getJobScheduler('sweep')).toMatchObject({ every: 250 });
 });
 
 test('a write that fails is a 503 that the client will retry, and the retry counts once', async () => {
@@ -80,6 +85,9 @@ test('a batch that keeps failing is set aside, blocks nobody, and counts once wh
 });
 
 test('what was acknowledged outlasts a database outage, during which the answer is 503', async () => {
+  // A job that the outage cuts off is started again once its lock has run out.
+  for (const { worker } of service.server.app.get(Workers).processors)
+    Object.assign(worker.opts, { lockDuration: 500, stalledInterval: 250 });
   const org = await service.org();
   const hold = await service.whilePaused(async () => {
     await org.send(logs([spending(1)]));
@@ -98,8 +106,6 @@ test('what was acknowledged outlasts a database outage, during which the answer 
 
   await asOperator(`ALTER DATABASE ${name} ALLOW_CONNECTIONS true`);
   await hold();
-  // A job that the outage cut off keeps its organisation's place for up to ten seconds, which the fault test waits out.
-  await service.server.app.get(Jobs).putFirst('ledger', org.id);
   await org.send(logs([spending(2)]));
   expect(await org.total('cost')).toEqual({ cost: '3.00' });
   expect((await org.fetch('/health/ready')).status).toBe(200);

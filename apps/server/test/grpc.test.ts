@@ -16,7 +16,7 @@ import {
   toProtobuf,
 } from '@tokentab/testing';
 import { OPERATOR_TOKEN, useService } from '@tokentab/testing/service';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { callGrpc, framed, openGrpc } from './grpc-client';
 import { expectTotals, TOTALS } from './totals';
 
@@ -134,8 +134,10 @@ test('a write that fails is UNAVAILABLE, and the retry counts once', async () =>
   const org = await service.org();
   const batch = logs([spending(1)]);
   await service.sql('ALTER TABLE inbox ADD CONSTRAINT sabotage CHECK (false) NOT VALID');
+  const mend = () => service.sql('ALTER TABLE inbox DROP CONSTRAINT IF EXISTS sabotage');
+  onTestFinished(mend);
   expect((await send(org.ingest.key, batch)).code).toBe(14);
-  await service.sql('ALTER TABLE inbox DROP CONSTRAINT sabotage');
+  await mend();
   expect((await send(org.ingest.key, batch)).code).toBe(0);
   expect(await org.total('requests')).toEqual({ requests: '1' });
 });

@@ -49,6 +49,8 @@ test('a restatement of several steps resumes after a stop, beside live exports',
 
   // The second step fails until its worker has stopped.
   await service.sql(`ALTER TABLE restatements ADD CONSTRAINT held CHECK (done_requests <= 10000) NOT VALID`);
+  const release = () => service.sql('ALTER TABLE restatements DROP CONSTRAINT IF EXISTS held');
+  onTestFinished(release);
   await org.mutate('updateOrg', { defaultBillingMode: 'TOKEN' });
   const progress = async () =>
     (await org.org('restatements { doneRequests totalRequests finishedAt }')).restatements[0];
@@ -56,7 +58,7 @@ test('a restatement of several steps resumes after a stop, beside live exports',
   await org.send(cents(100));
   await service.stopWorking();
   expect(await progress()).toMatchObject({ doneRequests: '10000', finishedAt: null });
-  await service.sql('ALTER TABLE restatements DROP CONSTRAINT held');
+  await release();
   const next = await service.sibling({ ROLES: 'worker' }).start();
   onTestFinished(() => next.stop());
   await org.send(cents(100));

@@ -61,8 +61,8 @@ test('the private Postgres: a taken port, first start, a kill of either process,
     (role) => new RegExp(`tt_${role}_\\w+`).exec(first.stdout)[0],
   );
   const org = new OrgClient(url, '', adminKey, ingestKey);
-  const restart = async (env?) => {
-    const program = serve({ DATA_DIR, PORT: new URL(url).port, ...env });
+  const restart = async () => {
+    const program = serve({ DATA_DIR, PORT: new URL(url).port });
     await program.listening();
     return program;
   };
@@ -103,7 +103,7 @@ test('the private Postgres: a taken port, first start, a kill of either process,
   const running = () => existsSync(join(DATA_DIR, 'postgres/data/postmaster.pid'));
   await again.stop('SIGKILL');
   await expect.poll(running).toBe(false);
-  expect(await (await restart({ ROLES: 'ingest,worker' })).stop('SIGTERM')).toBe(0);
+  expect(await (await restart()).stop('SIGTERM')).toBe(0);
   expect(running()).toBe(false);
 }, 120_000);
 

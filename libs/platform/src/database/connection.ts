@@ -5,9 +5,6 @@ import { Prisma } from '../generated/client';
 /** Longer values make a batch that is worth a plan of its own. */
 const MAX_PREPARED_LENGTH = 20_000;
 
-/** More make a list, whose statement differs with its length. */
-const MAX_PRISMA_VALUES = 20;
-
 const lengthOf = (values: unknown[]): number =>
   values.reduce<number>((sum, value) => sum + String(value).length, 0);
 
@@ -40,7 +37,7 @@ export class Connection extends pg.Client {
     } finally {
       opened.delete(opening);
     }
-    const isPrepared = (await connection.keepsStatements()) && prepares;
+    const isPrepared = prepares && (await connection.keepsStatements());
     const run = (strings: TemplateStringsArray | Prisma.Sql, values: unknown[]): Promise<pg.QueryResult> =>
       connection.run(opening, 'text' in strings ? strings : Prisma.sql(strings, ...values), isPrepared);
     type Raw = (strings: TemplateStringsArray | Prisma.Sql, ...values: unknown[]) => Promise<unknown>;
@@ -53,15 +50,11 @@ export class Connection extends pg.Client {
   }
 
   override query(...args: unknown[]): never {
-    const config = args[0] as Partial<pg.QueryArrayConfig>;
-    const { text = '', values = [] } = config;
+    const { text = '' } = args[0] as Partial<pg.QueryConfig>;
     // Prisma sends this by itself and waits for it. The opening has its own, with the transaction's settings.
     if (text === 'BEGIN') return Promise.resolve({ rowCount: 0 }) as never;
     if (text.startsWith('BEGIN')) opened.set((this.opening = text), this);
     if (text === 'COMMIT' || text === 'ROLLBACK') this.opening = undefined;
-    // Prisma's own statements look up a few rows by a key, which takes less time than planning them does.
-    if (this.isPastPoolers && config.rowMode && values.length > 0 && values.length <= MAX_PRISMA_VALUES)
-      config.name = statementName(text);
     return Reflect.apply(super.query, this, args) as never;
   }
 
