@@ -179,31 +179,26 @@ export class TestService {
   }
 
   /** What is sent or changed meanwhile waits, as if no worker ran. */
-  async whilePaused<T>(work: () => Promise<T>, names: QueueName[] = ['ledger', 'purge']): Promise<T> {
-    const queues = names.map((name) => this.server.app.get(Jobs).queues[name]);
-    await Promise.all(queues.map((queue) => queue.pause()));
+  async whilePaused<T>(work: () => Promise<T>): Promise<T> {
+    const { ledger, purge } = this.server.app.get(Jobs).queues;
+    await Promise.all([ledger.pause(), purge.pause()]);
     try {
-      for (const queue of queues) await expect.poll(() => queue.getActiveCount()).toBe(0);
+      for (const queue of [ledger, purge]) await expect.poll(() => queue.getActiveCount()).toBe(0);
       return await work();
     } finally {
-      await Promise.all(queues.map((queue) => queue.resume()));
+      await Promise.all([ledger.resume(), purge.resume()]);
     }
   }
 
   /**
    * Its workers take no more jobs until the test ends, or the function returned is called. With a sibling that starts
-   * meanwhile, this is a restart that spares the shared service its caches. The siblings given are stopped too.
+   * meanwhile, this is a restart that spares the shared service its caches.
    */
-  async stopWorking(...siblings: TestService[]): Promise<() => void> {
+  async stopWorking(): Promise<() => void> {
     const workers = this.processors.map(({ worker }) => worker);
     const resume = (): void => workers.forEach((worker) => void worker.resume());
     onTestFinished(resume);
-    // Or a job that a worker claims just as it stops would be held for six seconds.
-    await this.whilePaused(
-      () =>
-        Promise.all([...workers.map((worker) => worker.pause()), ...siblings.map((other) => other.stop())]),
-      ['ledger', 'alerts', 'deliveries'],
-    );
+    await Promise.all(workers.map((worker) => worker.pause()));
     return resume;
   }
 

@@ -53,14 +53,13 @@ export function useAlerting(service = useService()): {
   slack: StandInSlack;
   watched(settings?: object, ...faults: Fault[]): Promise<Watched>;
 } {
-  const wake: Jobs['wake'] = (queue, id) => service.server.app.get(Jobs).wake(queue, id);
-
   async function watched(settings?: object, ...faults: Fault[]): Promise<Watched> {
     const org = await service.org(settings);
     const channel = slack.channel(...faults);
     const destinationIds = [
       (await org.mutate('createSlackDestination', { name: 'alerts', webhookUrl: channel.url })).id,
     ];
+    const wake = (): void => service.server.app.get(Jobs).wake('alerts', org.id);
     const subject: Watched = {
       org,
       channel,
@@ -85,7 +84,7 @@ export function useAlerting(service = useService()): {
         await org.settled();
         const hurry = async (): Promise<void> => {
           await service.sql(END_RESTS, [org.id]);
-          wake('alerts', org.id);
+          wake();
         };
         const isFinished = async (): Promise<boolean> => {
           const unfinished = await service.sql(UNFINISHED, [org.id, service.now], 'unfinished');
@@ -98,7 +97,7 @@ export function useAlerting(service = useService()): {
       },
       async recovered() {
         await service.sql('UPDATE destinations SET not_before = NULL WHERE org_id = $1', [org.id]);
-        wake('alerts', org.id);
+        wake();
         return subject.texts();
       },
     };
@@ -122,7 +121,7 @@ export function useRacingAlerts(): {
     service,
     watched: (settings) => watched(settings, { status: 429 }),
     async whileDown(change) {
-      await service.stopWorking(second);
+      await Promise.all([second.stop(), service.stopWorking()]);
       await change();
       await second.start();
       await second.sweep('alerts');

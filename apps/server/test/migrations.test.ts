@@ -6,6 +6,7 @@ import { databaseUrl, logs, plainLogin, query, spending, temporaryFolder } from 
 import { TestService } from '@tokentab/testing/service';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { eventually } from './alerting';
 
 // A service that runs as the tables' plain owner, as on a managed Postgres, while later migrations are applied.
 const service = new TestService();
@@ -51,11 +52,12 @@ async function holding(statement, whenDone = onTestFinished) {
 }
 
 const waitingFor = (pattern) =>
-  vi.waitUntil(async () => {
-    const waiting = await asSuperuser(`SELECT FROM pg_stat_activity
-      WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ '${pattern}'`);
-    return waiting.length > 0;
-  }, 20_000);
+  eventually(async () =>
+    expect(
+      await asSuperuser(`SELECT FROM pg_stat_activity
+        WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ '${pattern}'`),
+    ).not.toHaveLength(0),
+  );
 
 test("a backfill by a plain owner reaches every organisation's rows, and leaves security forced", async () => {
   add(`
