@@ -42,9 +42,16 @@ export const COLLECTOR_FORMS: Record<string, (messages: object[]) => Buffer> = {
 };
 
 /** What its S3 exporter writes: each message is a file. */
-export const S3_FORMS: ((message: object) => Buffer)[] = [
+const S3_FORMS: ((message: object) => Buffer)[] = [
   json,
   toProtobuf,
   (message) => gzipSync(json(message)),
   (message) => gzipSync(toProtobuf(message)),
+];
+
+/** Every way in which messages come as files. The last is the only one with more than one file. */
+export const FILE_FORMS: ((messages: object[]) => Buffer[])[] = [
+  ...Object.values(COLLECTOR_FORMS).map((write) => (messages: object[]) => [write(messages)]),
+  (messages) => [gzipSync(pretty(messages))],
+  (messages) => messages.flatMap((message, index) => S3_FORMS[index % S3_FORMS.length]?.(message) ?? []),
 ];

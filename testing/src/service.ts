@@ -202,6 +202,17 @@ export class TestService {
     return resume;
   }
 
+  /** A job that is cut off then starts again within a second. For a service of its own, since this lasts. */
+  async noticeStallsSoon(): Promise<void> {
+    for (const { worker } of this.processors) {
+      const attempt = worker['checkConnectionError'].bind(worker);
+      // BullMQ has no option for its five seconds of rest after a look for such jobs that failed.
+      worker['checkConnectionError'] = (work) => attempt(work, 100);
+      Object.assign(worker.opts, { lockDuration: 500, stalledInterval: 250 });
+      await worker.startStalledCheckTimer();
+    }
+  }
+
   /** As the operator's call makes it by default. Most tests only need one to exist. */
   private async plainOrg(): Promise<OrgClient> {
     const settings = { name: 'Example', timeZone: 'UTC', defaultBillingMode: 'UNKNOWN' } as const;

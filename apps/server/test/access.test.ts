@@ -39,9 +39,8 @@ test('each is refused to exactly those whom its rule leaves out', async () => {
   const found = {};
   const ruled = {};
   const note = async (name, rule, isRefused) => {
-    found[name] = '';
-    for (const letter of CALLERS)
-      if (!(await isRefused(world.callers[letter], letter))) found[name] += letter;
+    const admit = async (letter) => ((await isRefused(world.callers[letter], letter)) ? '' : letter);
+    found[name] = (await Promise.all([...CALLERS].map(admit))).join('');
     ruled[name] = [...CALLERS].filter((letter) => rule.includes(letter)).join('');
   };
   for (const [type, rules] of Object.entries(FIELDS)) {

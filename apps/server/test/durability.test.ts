@@ -1,4 +1,4 @@
-import { Jobs, Workers } from '@tokentab/server';
+import { Jobs } from '@tokentab/server';
 import { logs, query, spending } from '@tokentab/testing';
 import { useOwnService } from '@tokentab/testing/service';
 import { expect, inject, test } from 'vitest';
@@ -85,9 +85,7 @@ test('a batch that keeps failing is set aside, blocks nobody, and counts once wh
 });
 
 test('what was acknowledged outlasts a database outage, during which the answer is 503', async () => {
-  // A job that the outage cuts off is started again once its lock has run out.
-  for (const { worker } of service.server.app.get(Workers).processors)
-    Object.assign(worker.opts, { lockDuration: 500, stalledInterval: 250 });
+  await service.noticeStallsSoon();
   const org = await service.org();
   const hold = await service.whilePaused(async () => {
     await org.send(logs([spending(1)]));

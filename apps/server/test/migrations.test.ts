@@ -137,7 +137,7 @@ test.concurrent(
       'a table stays in use by a long transaction',
     );
 
-    const migrating = apply();
+    const migrating = apply({ pauseMs: 50 });
     await waitingFor('ALTER TABLE inbox');
     await orgs[0].send(logs([spending(8)]));
     await backup.query('COMMIT');

@@ -53,10 +53,14 @@ describe('one process for each role, all started at once on an empty database', 
   );
 });
 
-describe('a running service', () => {
+// The second mostly waits.
+describe.concurrent('a running service', () => {
   const { service, watched } = useAlerting();
 
-  test("alerts one organisation while more than a worker's fill of others are backfilling", async () => {
+  test("alerts one organisation while more than a worker's fill of others are backfilling", async ({
+    expect,
+    onTestFinished,
+  }) => {
     const { org, budget, channel } = await watched();
     await budget({ thresholdPercents: [100] });
     const busy = await Promise.all([1, 2, 3, 4].map(() => service.org()));
@@ -85,7 +89,7 @@ describe('a running service', () => {
       expect((await each.org('pendingBatches')).pendingBatches).toBeGreaterThanOrEqual(10);
   });
 
-  test('stops being ready before it closes, and finishes an export under way', async () => {
+  test('stops being ready before it closes, and finishes an export under way', async ({ expect }) => {
     const ingest = await service.sibling({ ROLES: 'ingest', SHUTDOWN_DELAY_SECONDS: '1' }).start();
     const org = await service.org();
     const body = JSON.stringify(logs([spending(3)]));

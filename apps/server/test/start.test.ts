@@ -61,8 +61,8 @@ test('the private Postgres: a taken port, first start, a kill of either process,
     (role) => new RegExp(`tt_${role}_\\w+`).exec(first.stdout)[0],
   );
   const org = new OrgClient(url, '', adminKey, ingestKey);
-  const restart = async () => {
-    const program = serve({ DATA_DIR, PORT: new URL(url).port });
+  const restart = async (env) => {
+    const program = serve({ DATA_DIR, PORT: new URL(url).port, ...env });
     await program.listening();
     return program;
   };
@@ -96,14 +96,17 @@ test('the private Postgres: a taken port, first start, a kill of either process,
       process.kill(pid, 'SIGKILL');
   }
   await first.stop('SIGKILL');
-  const again = await restart();
+  const again = await restart({ ROLES: 'ingest' });
   expect(again.stdout).not.toContain('tt_');
-  expect(await org.total('cost')).toEqual({ cost: '3.00' });
+  await org.send(logs([spending(4)]));
 
   const running = () => existsSync(join(DATA_DIR, 'postgres/data/postmaster.pid'));
   await again.stop('SIGKILL');
   await expect.poll(running).toBe(false);
-  expect(await (await restart()).stop('SIGTERM')).toBe(0);
+  const last = await restart();
+  expect(last.stdout).not.toContain('tt_');
+  expect(await org.total('cost')).toEqual({ cost: '7.00' });
+  expect(await last.stop('SIGTERM')).toBe(0);
   expect(running()).toBe(false);
 }, 120_000);
 

@@ -53,7 +53,7 @@ export class Workers implements BeforeApplicationShutdown {
     const pausing = Promise.allSettled(workers.map((worker) => worker.pause()));
     await this.jobs.close();
     // Before Nest's own close, which would wait for ever for a Redis that is down.
-    await pTimeout(pausing, QUEUE_TIMEOUT).catch(ignore);
+    if (this.backend.isConnected) await pTimeout(pausing, QUEUE_TIMEOUT).catch(ignore);
     await Promise.allSettled(workers.map((worker) => worker.close(true)));
   }
 

@@ -45,6 +45,8 @@ export interface MigrateOptions {
   /** How long to keep trying for a table that is in use. */
   patienceMs?: number;
   lockWaitMs?: number;
+  /** After giving a lock up. */
+  pauseMs?: number;
   log?: Log;
 }
 
@@ -64,6 +66,7 @@ export async function migrate(
     folder = packagePath('prisma/migrations'),
     patienceMs = 300_000,
     lockWaitMs = LOCK_WAIT_MS,
+    pauseMs = lockWaitMs,
     log,
   }: MigrateOptions = {},
 ): Promise<string> {
@@ -76,10 +79,10 @@ export async function migrate(
         return await underLock(client, lockWaitMs, work);
       } catch (error) {
         if (!LOST_A_LOCK.includes((error as pg.DatabaseError).code ?? '')) throw error;
-        if (tries * 2 * lockWaitMs > patienceMs) throw tableInUse();
+        if (tries * (lockWaitMs + pauseMs) > patienceMs) throw tableInUse();
         await client.query('ROLLBACK');
         log?.warn('A migration is waiting for a table that another transaction holds');
-        await sleep(lockWaitMs);
+        await sleep(pauseMs);
       }
     }
   }
