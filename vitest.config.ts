@@ -39,6 +39,7 @@ export default defineConfig(({ mode }) => ({
       '--initial-old-space-size=1024',
       '--single-threaded-gc',
       '--always-sparkplug',
+      '--no-flush-bytecode',
       '--max-inlined-bytecode-size-cumulative=200',
       // Later versions have no such flag.
       ...(process.version.startsWith('v20.') ? ['--interrupt-budget=300000'] : []),

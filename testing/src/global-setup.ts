@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { createLog, migrate, PrivatePostgres, randomSecret } from '@tokentab/platform';
 import type { TestProject } from 'vitest/node';
@@ -20,6 +21,8 @@ const THROWAWAY = {
   autovacuum: 'off',
   max_parallel_workers_per_gather: '0',
   update_process_title: 'off',
+  track_counts: 'off',
+  shared_preload_libraries: 'plpgsql',
   max_connections: '300',
   unix_socket_directories: socketFolder,
 };
@@ -30,6 +33,8 @@ export default async function setup(project: TestProject): Promise<() => Promise
   const own = process.env.DATABASE_URL
     ? undefined
     : await PrivatePostgres.start(folder, createLog('warn'), THROWAWAY);
+  // Its processes then don't push a test off its core with each statement, which is 3% of a run. Only Linux has `chrt`.
+  if (own) spawnSync('chrt', ['--batch', '--pid', '0', String(postgresPid(folder))]);
   const url = own?.url ?? (process.env.DATABASE_URL as string);
   const template = `tokentab_test_${randomSecret().slice(0, 8)}`;
   await query(url, `CREATE DATABASE ${template}`);

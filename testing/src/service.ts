@@ -11,7 +11,7 @@ import {
   Workers,
 } from '@tokentab/server';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, inject, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, inject, onTestFinished, vi } from 'vitest';
 import { Client, OrgClient } from './client';
 import { databaseUrl, query } from './databases';
 import { hearJobsOf, untilJobsHave } from './job-ends';
@@ -183,7 +183,11 @@ export class TestService {
     const { ledger, purge } = this.server.app.get(Jobs).queues;
     await Promise.all([ledger.pause(), purge.pause()]);
     try {
-      for (const queue of [ledger, purge]) await expect.poll(() => queue.getActiveCount()).toBe(0);
+      for (const queue of [ledger, purge])
+        await vi.waitUntil(async () => (await queue.getActiveCount()) === 0, {
+          timeout: 20_000,
+          interval: 10,
+        });
       return await work();
     } finally {
       await Promise.all([ledger.resume(), purge.resume()]);

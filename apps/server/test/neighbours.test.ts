@@ -6,15 +6,15 @@ import { Jobs } from '@tokentab/server';
 import { dev, logs, spending } from '@tokentab/testing';
 import { NOW } from '@tokentab/testing/service';
 import pg from 'pg';
-import { expect, onTestFinished, test } from 'vitest';
-import { now, useAlerting } from './alerting';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { eventually, now, useAlerting } from './alerting';
 
 const { service, watched } = useAlerting();
 
-async function holding(statement) {
+async function holding(statement, whenDone = onTestFinished) {
   const locker = new pg.Client(service.databaseUrl);
   await locker.connect();
-  onTestFinished(() => locker.end());
+  whenDone(() => locker.end());
   await locker.query(`BEGIN; ${statement}`);
   return () => locker.query('ROLLBACK');
 }
@@ -202,45 +202,55 @@ test('a closed month is read, until a request, a seat or a merge changes it', as
   expect(await adjustment()).toEqual({ A: '-40.00', B: '40.00', C: '2.00', D: '20.00' });
 });
 
-/** Two organisations that share their jobs, among enough busy neighbours for that. */
-async function inACrowd() {
-  const jobs = service.server.app.get(Jobs);
+// The groups' jobs come round once a second, so these share one crowd and one wait.
+describe.concurrent('in a crowd', () => {
   const neighbours = Array.from({ length: 70 }, (_, index) => 1_000_000 + index);
-  const wake = () => ['ledger', 'alerts'].forEach((queue) => jobs.wakeAll(queue, neighbours));
-  const first = await watched();
-  await service.sql(`SELECT setval('orgs_id_seq', ${first.org.id} + 31)`);
-  const second = await watched();
-  for (const { budget } of [first, second]) await budget({ thresholdPercents: [100] });
-  const timer = setInterval(wake, 50);
-  onTestFinished(() => clearInterval(timer));
-  return { first, second, wake, ledger: jobs.queues.ledger };
-}
+  let first, second, stuck, beside, release, waitingIds;
 
-test('a crowd shares a few jobs, and each organisation gets its figures and its alert', async () => {
-  const { first, second, wake, ledger } = await inACrowd();
-  await service.whilePaused(async () => {
-    wake();
-    await first.org.send(logs([now(100)]));
-    await second.org.send(logs([now(101)]));
-    const waitingIds = async () => (await ledger.getJobs(['waiting'])).flatMap((job) => job?.data.id ?? []);
-    await expect.poll(async () => new Set(await waitingIds()).size).toBeGreaterThanOrEqual(32);
-    expect((await waitingIds()).filter((id) => Number(id) >= first.org.id)).toEqual([]);
-  });
-  expect(await first.texts()).toEqual([expect.stringContaining('$100.00')]);
-  expect(await second.texts()).toEqual([expect.stringContaining('$101.00')]);
-});
+  /** Two organisations that share their jobs. */
+  async function pair(make) {
+    const one = await make();
+    await service.sql(`SELECT setval('orgs_id_seq', max(id) + 31) FROM orgs`);
+    return [one, await make()];
+  }
 
-test('an organisation whose turn is stuck holds up no other that shares its job', async () => {
-  const { first, second, wake } = await inACrowd();
-  const release = await service.whilePaused(async () => {
-    wake();
-    await first.org.send(logs([spending(1)]));
-    return holding(`SELECT FROM inbox WHERE org_id = ${first.org.id} FOR UPDATE`);
+  beforeAll(async () => {
+    [first, second] = await pair(watched);
+    [stuck, beside] = await pair(() => service.org());
+    for (const { budget } of [first, second]) await budget({ thresholdPercents: [100] });
+    const jobs = service.server.app.get(Jobs);
+    const wake = () => ['ledger', 'alerts'].forEach((queue) => jobs.wakeAll(queue, neighbours));
+    const cleanUps = [];
+    await service.whilePaused(async () => {
+      wake();
+      const timer = setInterval(wake, 50);
+      cleanUps.push(() => clearInterval(timer));
+      await first.org.send(logs([now(100)]));
+      await second.org.send(logs([now(101)]));
+      await stuck.send(logs([spending(1)]));
+      release = await holding(`SELECT FROM inbox WHERE org_id = ${stuck.id} FOR UPDATE`, (end) =>
+        cleanUps.push(end),
+      );
+      await eventually(async () => {
+        waitingIds = (await jobs.queues.ledger.getJobs(['waiting'])).flatMap((job) => job?.data.id ?? []);
+        expect(new Set(waitingIds).size).toBeGreaterThanOrEqual(32);
+      });
+    });
+    return () => Promise.all(cleanUps.map((cleanUp) => cleanUp()));
   });
-  const stuck = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`;
-  await expect.poll(() => service.sql(stuck)).toHaveLength(1);
-  await second.org.send(logs([spending(2)]));
-  expect(await second.org.total('cost')).toEqual({ cost: '2.00' });
-  await release();
-  expect(await first.org.total('cost')).toEqual({ cost: '1.00' });
+
+  test('a few jobs are shared, and each organisation gets its figures and its alert', async () => {
+    expect(waitingIds.filter((id) => Number(id) >= first.org.id)).toEqual([]);
+    expect(await first.texts()).toEqual([expect.stringContaining('$100.00')]);
+    expect(await second.texts()).toEqual([expect.stringContaining('$101.00')]);
+  });
+
+  test('an organisation whose turn is stuck holds up no other that shares its job', async () => {
+    const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`;
+    await eventually(async () => expect(await service.sql(waiting)).toHaveLength(1));
+    await beside.send(logs([spending(2)]));
+    expect(await beside.total('cost')).toEqual({ cost: '2.00' });
+    await release();
+    expect(await stuck.total('cost')).toEqual({ cost: '1.00' });
+  });
 });

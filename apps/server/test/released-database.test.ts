@@ -36,7 +36,7 @@ const service = new TestService({
 let slack, channel, org;
 
 beforeAll(async () => {
-  slack = await new StandInSlack().start();
+  slack = await new StandInSlack(0).start();
   channel = slack.channel();
   slack.workspace();
   service.databaseUrl = await plainLogin(inject('postgres').url, inject('postgres').template);

@@ -90,8 +90,9 @@ async function company(teams, odd) {
 
 async function leaksOf(org, secrets) {
   const leaks = [];
-  for (const selection of ANSWERS) {
-    const found = givenAway(await org.org(selection), secrets);
+  const answers = await org.org(ANSWERS.map((each, index) => `answer${index}: ${each}`).join(' '));
+  for (const [index, selection] of ANSWERS.entries()) {
+    const found = givenAway(answers[`answer${index}`], secrets);
     if (found.length > 0) leaks.push({ found, selection });
   }
   for (const file of [

@@ -105,7 +105,7 @@ export async function makeHistory(service) {
     },
     START + 8 * DAY_MS,
   );
-  await org.send(...exports.slice(0, 40), logs([gemini]));
+  await org.sendTogether(...exports.slice(0, 40), logs([gemini]));
   // History is rewritten in three ways while more arrives, some of it a second time.
   const days = { from: '2026-11-01', to: '2026-12-31' };
   const [kept, merged] = [
