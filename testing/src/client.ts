@@ -68,8 +68,8 @@ export class Client {
 
   /** The answer's JSON, with its status. */
   async postFile(path: string, file: Buffer | string): Promise<Json> {
-    const response = await this.fetch(path, { method: 'POST', body: new Uint8Array(Buffer.from(file)) });
-    return { status: response.status, ...((await response.json()) as object) };
+    const { status, text } = await this.exchange({ path, headers: {}, body: Buffer.from(file) });
+    return { status, ...(JSON.parse(text) as object) };
   }
 
   upload(file: Buffer | string, query = ''): Promise<Json> {

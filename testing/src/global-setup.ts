@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createLog, migrate, PrivatePostgres, randomSecret } from '@tokentab/platform';
 import type { TestProject } from 'vitest/node';
 import { databaseUrl, query } from './databases';
@@ -25,7 +26,17 @@ const THROWAWAY = {
   shared_preload_libraries: 'plpgsql',
   max_connections: '300',
   unix_socket_directories: socketFolder,
+  unix_socket_permissions: '0700',
 };
+
+async function makeCheaper({ url }: PrivatePostgres, folder: string): Promise<void> {
+  // Its processes then don't push a test off its core with each statement. Only Linux has `chrt`.
+  spawnSync('chrt', ['--batch', '--pid', '0', String(postgresPid(folder))]);
+  // Only its owner can open the socket, so hundreds of connections are spared hashing a password.
+  const rules = join(folder, 'postgres/data/pg_hba.conf');
+  writeFileSync(rules, `local all all trust\n${readFileSync(rules, 'utf8')}`);
+  await query(url, 'SELECT pg_reload_conf()');
+}
 
 /** One Postgres for the run, with a migrated template that each test's database is cloned from. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
@@ -33,8 +44,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   const own = process.env.DATABASE_URL
     ? undefined
     : await PrivatePostgres.start(folder, createLog('warn'), THROWAWAY);
-  // Its processes then don't push a test off its core with each statement, which is 3% of a run. Only Linux has `chrt`.
-  if (own) spawnSync('chrt', ['--batch', '--pid', '0', String(postgresPid(folder))]);
+  if (own) await makeCheaper(own, folder);
   const url = own?.url ?? (process.env.DATABASE_URL as string);
   const template = `tokentab_test_${randomSecret().slice(0, 8)}`;
   await query(url, `CREATE DATABASE ${template}`);

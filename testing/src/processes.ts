@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, type SpawnOptions, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, statfsSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -17,6 +17,13 @@ const ROOM_BYTES = 4 * 2 ** 30;
 export function folderForPostgres(): string {
   const room = existsSync(MEMORY) ? statfsSync(MEMORY) : { bavail: 0, bsize: 0 };
   return room.bavail * room.bsize > ROOM_BYTES ? mkdtempSync(join(MEMORY, 'tokentab-')) : temporaryFolder();
+}
+
+/** The same, removed when the test ends. A concurrent test gives its own `onTestFinished`. */
+export function folderUntil(whenDone: (cleanUp: () => void) => void): string {
+  const folder = folderForPostgres();
+  whenDone(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
 }
 
 /** A Node program as a process of its own, with no settings but those given. */

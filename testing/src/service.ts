@@ -157,7 +157,8 @@ export class TestService {
       untilJobsHave(
         org.id,
         async () => !(await org.hasPendingWork()),
-        () => this.sweep('ledger'),
+        // The database may be away, as a test meant it to be.
+        () => this.sweep('ledger').catch(() => undefined),
       );
     return org;
   }
@@ -175,7 +176,7 @@ export class TestService {
   /** Sweeps now, as the schedule does every few seconds. A process without the worker role doesn't. */
   async sweep(queue: QueueName): Promise<void> {
     const processor = this.processors.find(({ queueName }) => queueName === queue);
-    await processor?.schedules.sweep?.run().catch(() => undefined);
+    await processor?.schedules.sweep?.run();
   }
 
   /** What is sent or changed meanwhile waits, as if no worker ran. */

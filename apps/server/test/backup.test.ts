@@ -1,8 +1,7 @@
 import { exec } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { isInstalled, logs, plainLogin, spending, StandInSlack, folderForPostgres } from '@tokentab/testing';
+import { folderUntil, isInstalled, logs, plainLogin, spending, StandInSlack } from '@tokentab/testing';
 import { NOW, TestService } from '@tokentab/testing/service';
 import { expect, inject, test } from 'vitest';
 import { RUNBOOK } from './runbook';
@@ -45,16 +44,10 @@ async function expectRestored({ expect, onTestFinished }, service, backUp) {
   await expect.poll(() => channel.messages).toHaveLength(1);
 }
 
-function scratchFolder({ onTestFinished }) {
-  const folder = folderForPostgres();
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
-
 test.concurrent.skipIf(!isInstalled('pg_basebackup'))(
   "the private Postgres's backup is a data folder that works",
   async (context) => {
-    const folder = scratchFolder(context);
+    const folder = folderUntil(context.onTestFinished);
     const [DATA_DIR, BACKUP] = [join(folder, 'live'), join(folder, 'backup')];
     await expectRestored(
       context,
@@ -70,7 +63,7 @@ test.concurrent.skipIf(!isInstalled('pg_basebackup'))(
 test.concurrent.skipIf(!isInstalled('pg_dump'))(
   'a dump restores on a Postgres without superuser rights',
   async (context) => {
-    const BACKUP = join(scratchFolder(context), 'tokentab.dump');
+    const BACKUP = join(folderUntil(context.onTestFinished), 'tokentab.dump');
     const login = (rights) => plainLogin(inject('postgres').url, inject('postgres').template, rights);
     const service = Object.assign(new TestService(), { databaseUrl: await login() });
     await expectRestored(context, service, async () => {

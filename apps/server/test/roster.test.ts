@@ -1,4 +1,7 @@
-import { emailOf, logs, Program, TOKENTAB } from '@tokentab/testing';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { emailOf, logs, Program, temporaryFolder, TOKENTAB } from '@tokentab/testing';
+import { tokentab } from '@tokentab/testing/command';
 import { useService } from '@tokentab/testing/service';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
@@ -250,15 +253,16 @@ test('the command prints what would change', async () => {
 test('the command gives the dollars, and the warnings', async () => {
   const org = await service.org();
   await loadRoster(org, `email,team,plan,start\n${emailOf(1)},A,Max 5x,2026-06-01`);
-  const program = new Program([TOKENTAB, 'roster', '-', '--dry-run'], {
+  const file = join(temporaryFolder(), 'leavers.csv');
+  writeFileSync(file, `email,plan,end\n${emailOf(1)},Max 5x,2026-11-30`);
+  const { code, stdout, stderr } = await tokentab(['roster', file, '--dry-run'], {
     TOKENTAB_URL: service.url,
     TOKENTAB_KEY: org.key,
   });
-  program.child.stdin.end(`email,plan,end\n${emailOf(1)},Max 5x,2026-11-30`);
-  expect(await program.exited).toBe(0);
-  expect(program.stdout).toContain(`Seats:
+  expect(code).toBe(0);
+  expect(stdout).toContain(`Seats:
 ${emailOf(1)}  no seat -> $100.00 a month (No team), from the beginning through 2026-05-31
 ${emailOf(1)}  $100.00 a month (A) -> no seat, from 2026-12-01
 Seat fees change by $0.00 in 2026-11, -$100.00 in 2026-12, -$100.00 in 2027-01.`);
-  expect(program.stderr).toContain('has no start');
+  expect(stderr).toContain('has no start');
 });

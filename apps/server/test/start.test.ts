@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createLog, readSettings, StartupError } from '@tokentab/platform';
@@ -7,13 +7,13 @@ import { startServer } from '@tokentab/server';
 import {
   childrenOf,
   Client,
+  folderUntil,
   logs,
   OrgClient,
   postgresPid,
   query,
   serveProcess,
   spending,
-  folderForPostgres,
 } from '@tokentab/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { callGrpc, framed } from './grpc-client';
@@ -22,12 +22,6 @@ function serve(env) {
   const program = serveProcess(env);
   onTestFinished(() => void program.child.kill('SIGKILL'));
   return program;
-}
-
-function dataDir() {
-  const folder = folderForPostgres();
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  return folder;
 }
 
 /** Why a start fails. It runs in this process, and one test sees the command print it. */
@@ -43,7 +37,7 @@ async function refusalOf(env) {
 }
 
 test('the private Postgres: a taken port, first start, a kill of either process, a second instance, and a clean stop', async () => {
-  const DATA_DIR = dataDir();
+  const DATA_DIR = folderUntil(onTestFinished);
   const taken = createServer().listen(0, '127.0.0.1');
   await once(taken, 'listening');
   onTestFinished(() => void taken.close());
@@ -121,5 +115,5 @@ test.for([
     /^Can't connect to Postgres at 127\.0\.0\.1:1: .*ECONNREFUSED.*$/,
   ],
 ])('%j is one clear line', async ([env, line]) => {
-  expect(await refusalOf({ DATA_DIR: dataDir(), ...env })).toMatch(line);
+  expect(await refusalOf({ DATA_DIR: folderUntil(onTestFinished), ...env })).toMatch(line);
 });

@@ -142,8 +142,9 @@ test('a live export may be zstd, within the same limit after inflating', async (
   };
   const padded = (length) => Buffer.from(JSON.stringify(logs([spending(2)])).padEnd(length));
   expect(await post('x-protobuf', zstd(toProtobuf(logs([spending(1)]))))).toBe(200);
-  expect(await post('json', zstd(padded(2 ** 25)))).toBe(200);
-  expect(await post('json', Buffer.concat([zstd(padded(2 ** 25)), zstd(Buffer.from(' '))]))).toBe(413);
+  const largest = zstd(padded(2 ** 25));
+  expect(await post('json', largest)).toBe(200);
+  expect(await post('json', Buffer.concat([largest, zstd(Buffer.from(' '))]))).toBe(413);
   expect(await post('json', zstd(padded(0)).subarray(0, -5))).toBe(400);
   expect(await post('json', padded(0))).toBe(400);
   expect(await org.total('cost')).toEqual({ cost: '3.00' });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { apportionCents } from '../src';
+import { apportionCents } from '@tokentab/pricing';
 
 const CENT = 10_000_000n;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listPriceAt, readModelName } from '../src';
+import { listPriceAt, readModelName } from '@tokentab/pricing';
 
 const CHOSEN_BY = {
   // The models in testing/captures.

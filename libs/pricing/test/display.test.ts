@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { displayDollars, displayPercent, displayRoundPercent, displayUsd, parseUsd } from '../src';
+import { displayDollars, displayPercent, displayRoundPercent, displayUsd, parseUsd } from '@tokentab/pricing';
 
 test.for([
   ['0.00', '$0.00'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { modelMatcher } from '../src';
+import { modelMatcher } from '@tokentab/pricing';
 
 const MODELS = ['claude-opus-5', 'claude-opus-5-5', 'claude-sonnet-4-6', 'Our-Gateway'];
 

@@ -9,7 +9,7 @@ import {
   PriceBook,
   priceChanges,
   readModelName,
-} from '../src';
+} from '@tokentab/pricing';
 
 const M = 1_000_000;
 const NOTHING = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { categoryOf, CLIENTS, nameHelper } from '../src';
+import { categoryOf, CLIENTS, nameHelper } from '@tokentab/telemetry';
 
 const inspect = (agent, settings, version, env = {}) =>
   CLIENTS.find(({ id }) => id === agent).inspect([{ origin: 'a file', settings }], env, version);

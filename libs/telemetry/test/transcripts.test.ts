@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { nameHelper, readTranscript } from '../src';
+import { nameHelper, readTranscript } from '@tokentab/telemetry';
 
 const AT = '2026-12-10T12:00:00.000Z';
 const reply = (usage = {}, line = {}, message = {}) =>

@@ -47,6 +47,9 @@ export async function loadEntries({ orgId, tx }: Tenant, memberIds: number[]): P
   return byMember;
 }
 
+/** For so few, a bad plan costs less than planning all of the connection's statements again. */
+const FEW_ENTRIES = 20;
+
 /** Replaces all the entries of these members. */
 export async function storeEntries(tenant: Tenant, byMember: Map<number, Entry[]>): Promise<void> {
   const { orgId, tx } = tenant;
@@ -60,7 +63,7 @@ export async function storeEntries(tenant: Tenant, byMember: Map<number, Entry[]
   await tx.$executeRaw`
     DELETE FROM roster_entries WHERE org_id = ${orgId} AND member_id = ANY(${arrayOf('int', [...byMember.keys()])})`;
   // A connection keeps its plan for a foreign key's check. One made for a pilot's few members would scan them all for each row.
-  await tx.$executeRaw`DISCARD PLANS`;
+  if (entries.length > FEW_ENTRIES) await tx.$executeRaw`DISCARD PLANS`;
   await tx.$executeRaw`
     INSERT INTO roster_entries (org_id, member_id, fact, first_day, last_day, label_id, value, vendor)
     SELECT ${orgId}::int, * FROM (${selectFrom(entries, {

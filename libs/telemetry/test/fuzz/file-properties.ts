@@ -1,9 +1,15 @@
 import assert from 'node:assert/strict';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import {
+  FileFault,
+  type FileReport,
+  readExport,
+  readExportFile,
+  type UsageRecord,
+} from '@tokentab/telemetry';
 import { toProtobuf } from '@tokentab/testing';
 import { COLLECTOR_FORMS, json, jsonLines, pretty, unzstd, zstd } from '@tokentab/testing/export-files';
 import fc from 'fast-check';
-import { FileFault, type FileReport, readExport, readExportFile, type UsageRecord } from '../../src';
 import { anyExport, capturedExport } from './messages';
 import { inJsonShape, NOW_MS, unlessThrown } from './otlp-properties';
 import { anyDamage, anyDice, damaged, unusualJson } from './spellings';

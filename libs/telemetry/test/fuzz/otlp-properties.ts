@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
+import { type Encoding, readExport, UnreadableExport } from '@tokentab/telemetry';
 import { fromProtobuf, messageType, type Signal, signalOf, toProtobuf } from '@tokentab/testing';
 import { json } from '@tokentab/testing/export-files';
 import fc from 'fast-check';
-import { type Encoding, readExport, UnreadableExport } from '../../src';
 import { parseJson, walkJson } from '../../src/otlp/json';
 import { walkProtobuf } from '../../src/otlp/protobuf';
 import { itemsDecoded, itemsWalked } from './items';
