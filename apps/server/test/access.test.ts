@@ -41,7 +41,7 @@ test('each is refused to exactly those whom its rule leaves out', async () => {
   const note = async (name, rule, isRefused) => {
     const admit = async (letter) => ((await isRefused(world.callers[letter], letter)) ? '' : letter);
     found[name] = (await Promise.all([...CALLERS].map(admit))).join('');
-    ruled[name] = [...CALLERS].filter((letter) => rule.includes(letter)).join('');
+    ruled[name] = [...CALLERS].filter((letter) => rule?.includes(letter)).join('');
   };
   for (const [type, rules] of Object.entries(FIELDS)) {
     for (const field of fieldsOf(type)) {

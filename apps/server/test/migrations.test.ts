@@ -81,7 +81,9 @@ test('a backfill that could reach no row fails by name, and changes nothing', as
     CREATE TABLE too_soon (org_id int);
     CALL confine_to_tenant('too_soon');
     UPDATE too_soon SET org_id = 1;`);
-  await expect(apply()).rejects.toThrow('row-level security policy for table "too_soon"');
+  await expect(apply()).rejects.toThrow(
+    `row-level security policy for table "too_soon", in the migration ${basename(path)}`,
+  );
   expect(await asSuperuser("SELECT FROM pg_tables WHERE tablename = 'too_soon'")).toEqual([]);
   rmSync(path, { recursive: true });
 });

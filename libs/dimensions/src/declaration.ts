@@ -20,7 +20,7 @@ type Decided = { column: string } & (
   { takes: 'id' } | { takes: 'enum'; enumName: string; values: readonly string[] }
 );
 
-/** Sent by the client, and kept in a request's profile or its tags. A budget can be narrowed by these. */
+/** Sent by the client, and kept in a request's profile or its tags. */
 interface Observed {
   takes: 'text';
   /** Of a profile and of a request. In snake case, it is the column of `profiles` and of the requests' CSV. */

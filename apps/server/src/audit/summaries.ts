@@ -2,7 +2,7 @@ import { listBudgets, listRules } from '@tokentab/budgets';
 import { listContractTerms, listVoidings, uploadNames } from '@tokentab/ledger';
 import { type AuditEntry, keyLabels, labelNames, memberLabels, type Reader } from '@tokentab/orgs';
 import { listDestinations } from '@tokentab/outbox';
-import { groupedBy } from '@tokentab/platform';
+import { groupedBy, type Rows } from '@tokentab/platform';
 import { chargesById, listAccounts } from '@tokentab/statements';
 import { idFrom } from '../ids';
 import { type Namer, SENTENCES, type Thing, words } from './sentences';
@@ -12,6 +12,13 @@ type Names = Iterable<[id: number, name: string]>;
 const quoted = (noun: string, things: { id: number; name: string }[]): Names =>
   things.map(({ id, name }) => [id, `the ${noun} "${name}"`]);
 
+const DESTINATION_NOUNS: Record<Rows.DestinationKind, string> = {
+  WEBHOOK: 'Slack destination',
+  CHANNEL: 'Slack destination',
+  DIRECT_MESSAGE: 'Slack destination',
+  SIGNED_WEBHOOK: 'signed webhook',
+};
+
 const NAMES: Record<Thing, (reader: Reader, ids: number[]) => Promise<Names>> = {
   member: memberLabels,
   key: keyLabels,
@@ -20,7 +27,7 @@ const NAMES: Record<Thing, (reader: Reader, ids: number[]) => Promise<Names>> = 
   destination: async (reader) =>
     (await listDestinations(reader)).map(({ id, name, kind }) => [
       id,
-      `the ${kind === 'SIGNED_WEBHOOK' ? 'signed webhook' : 'Slack destination'} "${name}"`,
+      `the ${DESTINATION_NOUNS[kind]} "${name}"`,
     ]),
   rule: async (reader) => (await listRules(reader)).map(({ id, kind }) => [id, `the ${words(kind)} rule`]),
   alias: async (reader) => (await listContractTerms(reader)).map(({ id, subject }) => [id, `"${subject}"`]),

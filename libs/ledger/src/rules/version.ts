@@ -4,7 +4,7 @@ import { type ListEntry, PRICE_LIST, priceChanges } from '@tokentab/pricing';
 export const RULES = {
   /** Raise it with any change to prices, categories, model names or the inbox's format. A test sees to that. */
   version: 2,
-  /** Those changes restate what they touch. Set this to the new version for any other change in `decide`. */
+  /** Those changes restate what they touch. A change in `decide` restates everything: set this to the new version too. */
   restatesAllBelow: 2,
 };
 

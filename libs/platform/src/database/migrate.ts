@@ -139,7 +139,13 @@ async function underLock<T>(client: pg.Client, lockWaitMs: number, work: () => P
 async function applyNext(client: pg.Client, url: string, migrations: Migration[]): Promise<boolean> {
   const next = await firstUnapplied(client, migrations);
   if (!next) return false;
-  await runOnEveryRow(client, await leftAfterIndexing(url, next.script));
+  try {
+    await runOnEveryRow(client, await leftAfterIndexing(url, next.script));
+  } catch (error) {
+    // The same error, since its code says whether to try again.
+    if (error instanceof Error) error.message += `, in the migration ${next.name}`;
+    throw error;
+  }
   await client.query(
     `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count, logs)
      VALUES (gen_random_uuid(), $1, $2, now(), 1, $3)`,
