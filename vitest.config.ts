@@ -23,13 +23,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [APART[mode] ?? '{apps,libs,scripts}/**/*.test.ts'],
     exclude: [...defaultExclude, ...Object.values(APART).filter((files) => files !== APART[mode])],
-    env: {
-      // As `tokentab serve` runs.
-      NODE_ENV: 'production',
-      // So that glibc keeps the memory of a test's large buffers for the next ones.
-      MALLOC_MMAP_MAX_: '0',
-      MALLOC_TRIM_THRESHOLD_: String(2 ** 30),
-    },
+    // As `tokentab serve` runs.
+    env: { NODE_ENV: 'production' },
     globalSetup: 'testing/src/global-setup.ts',
     // Loading Nest takes longer than most test files, and the files of a worker share a service.
     isolate: false,

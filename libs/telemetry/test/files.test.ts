@@ -174,8 +174,8 @@ test('a message over the limit is rejected, and those around it are taken', asyn
 });
 
 test('a file that inflates without bound is stopped', async () => {
-  const blanks = zstd(Buffer.alloc(MIB / 8, ' '));
-  const file = Buffer.concat([zstd(Buffer.from(LINES)), Buffer.alloc(640_000 * blanks.length, blanks)]);
+  const blanks = zstd(Buffer.alloc(8 * MIB, ' '));
+  const file = Buffer.concat([zstd(Buffer.from(LINES)), ...Array(10_000).fill(blanks)]);
   expect(await read(file)).toMatchObject({
     sources: SOURCES,
     stoppedBecause: expect.stringMatching(/inflates to over 500 times/),
