@@ -1,6 +1,5 @@
 import { Writable } from 'node:stream';
-import { createOrg } from '@tokentab/orgs';
-import { createLog, Database, freePort, randomSecret, readSettings } from '@tokentab/platform';
+import { createLog, freePort, randomSecret, readSettings } from '@tokentab/platform';
 import {
   INTERVALS,
   Jobs,
@@ -40,6 +39,15 @@ const SHORT_INTERVALS = {
 const PENDING_WORK = `
   SELECT FROM inbox WHERE org_id = $1 UNION ALL SELECT FROM restatements WHERE org_id = $1 AND finished_at IS NULL
   UNION ALL SELECT FROM orgs WHERE id = $1 AND rules_version < (SELECT max(version) FROM rule_sets) LIMIT 1`;
+
+/** What the operator's `createOrg` stores, at a seventh of its cost. operator.test.ts holds the two alike. */
+const NEW_ORG = `
+  WITH org AS (INSERT INTO orgs (name, time_zone, default_billing_mode) VALUES ($1, $2, $3) RETURNING id),
+    given (name, role, secret) AS (VALUES ('First admin key', 'ADMIN'::"Role", $4), ('First ingest key', 'INGEST', $5)),
+    keys AS (INSERT INTO access_keys (org_id, name, role) SELECT id, name, role FROM org, given RETURNING *)
+  INSERT INTO key_secrets (hash, org_id, key_id, hint)
+  SELECT encode(sha256(secret::bytea), 'hex'), org_id, id, right(secret, 4) FROM keys JOIN given USING (role)
+  RETURNING org_id`;
 
 /** For a file whose tests send many exports at once, so that the ledger takes them in few turns. */
 export const IN_BULK = { wakeMs: 300 };
@@ -149,10 +157,9 @@ export class TestService {
   }
 
   async org(settings?: object): Promise<OrgClient> {
-    const org = await (settings ? OrgClient.create(this.operator, settings) : this.plainOrg());
-    // Asking the API this often would cost more than the work that is waited for.
-    if (this.isOwnDatabase)
-      org.hasPendingWork = async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0;
+    const org = await (this.isOwnDatabase
+      ? this.insertOrg(settings)
+      : OrgClient.create(this.operator, settings));
     org.settled = () =>
       untilJobsHave(
         org.id,
@@ -218,11 +225,15 @@ export class TestService {
     }
   }
 
-  /** As the operator's call makes it by default. Most tests only need one to exist. */
-  private async plainOrg(): Promise<OrgClient> {
-    const settings = { name: 'Example', timeZone: 'UTC', defaultBillingMode: 'UNKNOWN' } as const;
-    const made = await this.server.app.get(Database).acrossOrgs((tx) => createOrg(tx, settings));
-    return new OrgClient(this.url, String(made.org.id), made.adminKey, made.ingestKey);
+  private async insertOrg(settings?: object): Promise<OrgClient> {
+    const given = { name: 'Example', timeZone: 'UTC', defaultBillingMode: 'UNKNOWN', ...settings };
+    const [adminKey, ingestKey] = [randomSecret('tt_admin_'), randomSecret('tt_ingest_')];
+    const values = [given.name, given.timeZone, given.defaultBillingMode, adminKey, ingestKey];
+    const [made] = await this.sql(NEW_ORG, values, 'new org');
+    const org = new OrgClient(this.url, String(made?.org_id), adminKey, ingestKey);
+    // Asking the API this often would cost more than the work that is waited for.
+    org.hasPendingWork = async () => (await this.sql(PENDING_WORK, [org.id], 'pending')).length > 0;
+    return org;
   }
 
   private get processors(): QueueProcessor[] {

@@ -1,4 +1,4 @@
-import { Client, dump, logs, spending } from '@tokentab/testing';
+import { Client, dump, logs, OrgClient, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
 import { CookieClient, signedIn } from './signing-in';
@@ -7,7 +7,7 @@ const service = useService();
 const status = async (client) => (await client.export(logs([spending(1)]))).status;
 
 test('keys are listed by a hint, and stored as hashes', async () => {
-  const org = await service.org();
+  const org = await OrgClient.create(service.operator);
   expect((await org.org('keys { role hint }')).keys).toEqual([
     { role: 'ADMIN', hint: org.key.slice(-4) },
     { role: 'INGEST', hint: org.ingest.key.slice(-4) },

@@ -1,4 +1,4 @@
-import { Client, logs, spending, temporaryFolder } from '@tokentab/testing';
+import { Client, logs, OrgClient, spending, temporaryFolder } from '@tokentab/testing';
 import { tokentab } from '@tokentab/testing/command';
 import { freshDatabase, OPERATOR_TOKEN, useOwnService } from '@tokentab/testing/service';
 import { expect, test } from 'vitest';
@@ -42,6 +42,25 @@ test('a first start can make no organisation, and the operator then makes, lists
   expect(await admin.refusal('{ org { name } }')).toBe('UNAUTHENTICATED');
   expect(await service.operator.refusal(remove('Example'))).toBe('NOT_FOUND');
   expect(await service.operator.data('{ orgs { id } }')).toEqual({ orgs: [] });
+});
+
+test("the operator's call makes an organisation with two keys, just as the other tests' shortcut does", async () => {
+  const stored = async (org) => {
+    const [{ row }] = await service.sql(
+      "SELECT to_jsonb(orgs) - 'id' - 'created_at' AS row FROM orgs WHERE id = $1",
+      [org.id],
+    );
+    const { keys } = await org.org('keys { name role }');
+    expect(keys).toEqual([
+      { name: 'First admin key', role: 'ADMIN' },
+      { name: 'First ingest key', role: 'INGEST' },
+    ]);
+    return row;
+  };
+  for (const settings of [{}, { name: 'Other', timeZone: 'Asia/Seoul', defaultBillingMode: 'TOKEN' }]) {
+    const made = await OrgClient.create(service.operator, settings);
+    expect(await stored(made)).toEqual(await stored(await service.org(settings)));
+  }
 });
 
 test("a new admin key works, and is in the organisation's audit log", async () => {
