@@ -79,7 +79,12 @@ export class Visitor {
   }
 
   async open(path: string): Promise<void> {
-    await this.page.goto(path, MAY_REDIRECT);
+    const go = (): Promise<unknown> => this.page.goto(path, MAY_REDIRECT);
+    await go().catch((error: Error) => {
+      // A page whose sign-in has ended leaves by itself at its next refresh, which may be just now.
+      if (!/ERR_ABORTED|interrupted by another navigation/.test(error.message)) throw error;
+      return go();
+    });
     await this.settled();
   }
 
