@@ -180,6 +180,18 @@ export class TestService {
     return (await this.pool.query({ text, values, name })).rows;
   }
 
+  /** A transaction of the owner's that has run the statement, and stays open until the test ends. */
+  async holding(
+    statement: string,
+    whenDone: (end: () => Promise<void>) => void = onTestFinished,
+  ): Promise<pg.Client> {
+    const client = new pg.Client(this.databaseUrl);
+    await client.connect();
+    whenDone(() => client.end());
+    await client.query(`BEGIN; ${statement}`);
+    return client;
+  }
+
   /** Sweeps now, as the schedule does every few seconds. A process without the worker role doesn't. */
   async sweep(queue: QueueName): Promise<void> {
     const processor = this.processors.find(({ queueName }) => queueName === queue);

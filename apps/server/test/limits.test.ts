@@ -1,6 +1,5 @@
 import { Client, DAY, logs, request, spending } from '@tokentab/testing';
 import { OPERATOR_TOKEN, useOwnService } from '@tokentab/testing/service';
-import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 
 const service = useOwnService({
@@ -13,14 +12,6 @@ const service = useOwnService({
 
 const refused = async (org) =>
   (await org.org('refusedExports(from: "2026-12-01", to: "2026-12-31") { cause count }')).refusedExports;
-
-async function locking(table) {
-  const locker = new pg.Client(service.databaseUrl);
-  await locker.connect();
-  onTestFinished(() => locker.end());
-  await locker.query(`BEGIN; LOCK ${table}`);
-  return locker;
-}
 
 describe('new names', () => {
   const naming = (attribute, ...numbers) =>
@@ -207,7 +198,7 @@ const SLOW = '{ org { a: auditLog { __typename } b: auditLog { __typename } } }'
 
 test("one organisation's slow reports leave the others room", async () => {
   const [org, other] = [await service.org(), await service.org()];
-  const locker = await locking('audit_entries');
+  const locker = await service.holding('LOCK audit_entries');
   const waiting = Array.from({ length: 20 }, () => org.refusal(SLOW));
   const blocked = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'audit_entries'::regclass";
   await expect.poll(() => service.sql(blocked)).toHaveLength(3);
@@ -222,7 +213,7 @@ test('at the time limit a report ends, and an upload is told to try again and th
   onTestFinished(() => hasty.stop());
   const org = await hasty.org();
   const file = JSON.stringify(logs([spending(1)]));
-  const locker = await locking('audit_entries, uploads');
+  const locker = await service.holding('LOCK audit_entries, uploads');
   const [{ errors }, upload] = await Promise.all([org.ask(SLOW), org.upload(file)]);
   expect(errors[0]).toMatchObject({
     message: expect.stringContaining('MAX_STATEMENT_SECONDS'),

@@ -5,7 +5,7 @@ import { migrate, packagePath } from '@tokentab/platform';
 import { databaseUrl, logs, plainLogin, query, spending, temporaryFolder } from '@tokentab/testing';
 import { TestService } from '@tokentab/testing/service';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, inject, test, vi } from 'vitest';
 import { eventually } from './alerting';
 
 // A service that runs as the tables' plain owner, as on a managed Postgres, while later migrations are applied.
@@ -41,15 +41,6 @@ const apply = (options) => migrate(service.databaseUrl, { folder, ...options });
 
 const asSuperuser = (text) =>
   query(databaseUrl(inject('postgres').url, new URL(service.databaseUrl).pathname.slice(1)), text);
-
-/** A transaction that has run the statement, and stays open. */
-async function holding(statement, whenDone = onTestFinished) {
-  const client = new pg.Client(service.databaseUrl);
-  await client.connect();
-  whenDone(() => client.end());
-  await client.query(`BEGIN; ${statement}`);
-  return client;
-}
 
 const waitingFor = (pattern) =>
   eventually(async () =>
@@ -98,7 +89,7 @@ test.each([
     add(
       `-- CreateIndex\nCREATE INDEX CONCURRENTLY "trial_${table}_idx" ON "${table}"("org_id", "${column}");\n`,
     );
-    const writer = await holding(`LOCK ${table} IN ROW EXCLUSIVE MODE`);
+    const writer = await service.holding(`LOCK ${table} IN ROW EXCLUSIVE MODE`);
     const migrating = Promise.all([apply(), apply()]);
     await waitingFor('^CREATE INDEX CONCURRENTLY');
     const org = await service.org();
@@ -117,7 +108,7 @@ test.each([
 
 test('an index whose build was cut off is built again', async () => {
   add('CREATE INDEX CONCURRENTLY trial_cut_idx ON members (name)');
-  const writer = await holding('LOCK members IN ROW EXCLUSIVE MODE');
+  const writer = await service.holding('LOCK members IN ROW EXCLUSIVE MODE');
   const failed = expect(apply()).rejects.toThrow("Can't migrate the database");
   await waitingFor('trial_cut_idx');
   await asSuperuser(`SELECT pg_cancel_backend(pid) FROM pg_stat_activity
@@ -134,7 +125,7 @@ test.concurrent(
   'a migration gives up a lock before the export behind it fails, and tries again',
   async ({ onTestFinished }) => {
     add('ALTER TABLE inbox ADD COLUMN trial int');
-    const backup = await holding('LOCK inbox IN ACCESS SHARE MODE', onTestFinished);
+    const backup = await service.holding('LOCK inbox IN ACCESS SHARE MODE', onTestFinished);
     await expect(apply({ patienceMs: 0, lockWaitMs: 50 })).rejects.toThrow(
       'a table stays in use by a long transaction',
     );

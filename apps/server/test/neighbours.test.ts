@@ -5,19 +5,10 @@ import { Database } from '@tokentab/platform';
 import { Jobs } from '@tokentab/server';
 import { dev, logs, spending } from '@tokentab/testing';
 import { NOW } from '@tokentab/testing/service';
-import pg from 'pg';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { eventually, now, useAlerting } from './alerting';
 
 const { service, watched } = useAlerting();
-
-async function holding(statement, whenDone = onTestFinished) {
-  const locker = new pg.Client(service.databaseUrl);
-  await locker.connect();
-  whenDone(() => locker.end());
-  await locker.query(`BEGIN; ${statement}`);
-  return () => locker.query('ROLLBACK');
-}
 
 /** A budget of $100 with thresholds at $50 and $100, and a way to spend that tells of its alerts and its last check. */
 async function spendingUnder(input) {
@@ -118,14 +109,14 @@ test('a merge, and a price, bring a check though nothing was spent', async () =>
 
 test('organisations whose ledgers are held, as by a long roster, take no slot from another', async () => {
   const held = await Promise.all([1, 2, 3, 4, 5].map(() => service.org()));
-  const release = await holding(
+  const locker = await service.holding(
     held.map(({ id }) => `SELECT pg_advisory_xact_lock(hashtext('ledger'), ${id})`).join(';'),
   );
   for (const org of held) await org.send(logs([spending(1)]));
   const other = await service.org();
   await other.send(logs([spending(2)]));
   expect(await other.total('cost')).toEqual({ cost: '2.00' });
-  await release();
+  await locker.query('ROLLBACK');
   expect(await held[0].total('cost')).toEqual({ cost: '1.00' });
 });
 
@@ -133,13 +124,13 @@ test('with every connection for reports stuck, exports and alerts go on', async 
   const { org, budget, texts } = await watched();
   await budget({ thresholdPercents: [100] });
   const readers = await Promise.all([1, 2, 3, 4].map(() => service.org()));
-  const release = await holding('LOCK audit_entries');
+  const locker = await service.holding('LOCK audit_entries');
   const stuck = readers.flatMap((reader) => [1, 2, 3].map(() => reader.org('auditLog { id }')));
   const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'`;
   await expect.poll(async () => (await service.sql(waiting)).length).toBe(10);
   await org.send(logs([now(100)]));
   expect(await texts()).toHaveLength(1);
-  await release();
+  await locker.query('ROLLBACK');
   await Promise.all(stuck);
 });
 
@@ -205,7 +196,8 @@ test('a closed month is read, until a request, a seat or a merge changes it', as
 // The groups' jobs come round once a second, so these share one crowd and one wait.
 describe.concurrent('in a crowd', () => {
   const neighbours = Array.from({ length: 70 }, (_, index) => 1_000_000 + index);
-  let first, second, stuck, beside, release, waitingIds;
+  let first, second, stuck, beside, locker, waitingIds;
+  const cleanUps = [];
 
   /** Two organisations that share their jobs. */
   async function pair(make) {
@@ -220,7 +212,6 @@ describe.concurrent('in a crowd', () => {
     for (const { budget } of [first, second]) await budget({ thresholdPercents: [100] });
     const jobs = service.server.app.get(Jobs);
     const wake = () => ['ledger', 'alerts'].forEach((queue) => jobs.wakeAll(queue, neighbours));
-    const cleanUps = [];
     await service.whilePaused(async () => {
       wake();
       const timer = setInterval(wake, 50);
@@ -228,7 +219,7 @@ describe.concurrent('in a crowd', () => {
       await first.org.send(logs([now(100)]));
       await second.org.send(logs([now(101)]));
       await stuck.send(logs([spending(1)]));
-      release = await holding(`SELECT FROM inbox WHERE org_id = ${stuck.id} FOR UPDATE`, (end) =>
+      locker = await service.holding(`SELECT FROM inbox WHERE org_id = ${stuck.id} FOR UPDATE`, (end) =>
         cleanUps.push(end),
       );
       await eventually(async () => {
@@ -236,8 +227,8 @@ describe.concurrent('in a crowd', () => {
         expect(new Set(waitingIds).size).toBeGreaterThanOrEqual(32);
       });
     });
-    return () => Promise.all(cleanUps.map((cleanUp) => cleanUp()));
   });
+  afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())));
 
   test('a few jobs are shared, and each organisation gets its figures and its alert', async () => {
     expect(waitingIds.filter((id) => Number(id) >= first.org.id)).toEqual([]);
@@ -250,7 +241,7 @@ describe.concurrent('in a crowd', () => {
     await eventually(async () => expect(await service.sql(waiting)).toHaveLength(1));
     await beside.send(logs([spending(2)]));
     expect(await beside.total('cost')).toEqual({ cost: '2.00' });
-    await release();
+    await locker.query('ROLLBACK');
     expect(await stuck.total('cost')).toEqual({ cost: '1.00' });
   });
 });

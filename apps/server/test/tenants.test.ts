@@ -1,7 +1,6 @@
 import { createLog, Database, migrate } from '@tokentab/platform';
 import { Client, costMetric, event, logs, spending } from '@tokentab/testing';
 import { useService } from '@tokentab/testing/service';
-import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 
 const service = useService();
@@ -128,10 +127,7 @@ describe('roles', () => {
 });
 
 test('a process starts while another is changing a table', async () => {
-  const other = new pg.Client(service.databaseUrl);
-  await other.connect();
-  onTestFinished(() => other.end());
-  await other.query('BEGIN; ALTER TABLE sources SET (fillfactor = 99)');
+  await service.holding('ALTER TABLE sources SET (fillfactor = 99)');
   const role = await migrate(service.databaseUrl);
   expect(
     await service.sql(`SELECT has_table_privilege($1, '_prisma_migrations', 'SELECT') AS reads`, [role]),

@@ -36,6 +36,8 @@ const ANSWERS = [
   'budgets { status(day: "2026-11-10") { standings { spent uncountedUnknownBillingOrNull days { spent } } } }',
 ];
 
+const together = (selections) => selections.map((each, index) => `answer${index}: ${each}`).join(' ');
+
 /** In cents: every amount in an answer, and the whole that a share's cost and ratio give. */
 function amountsIn(value) {
   if (typeof value === 'string')
@@ -90,7 +92,7 @@ async function company(teams, odd) {
 
 async function leaksOf(org, secrets) {
   const leaks = [];
-  const answers = await org.org(ANSWERS.map((each, index) => `answer${index}: ${each}`).join(' '));
+  const answers = await org.org(together(ANSWERS));
   for (const [index, selection] of ANSWERS.entries()) {
     const found = givenAway(answers[`answer${index}`], secrets);
     if (found.length > 0) leaks.push({ found, selection });
@@ -198,9 +200,7 @@ test('where every part has enough people, all of it shows', async () => {
   const org = await company([...'aaaaaaaaaabbbbbbbbbb'], {
     everyRequest: Object.fromEntries(range(6, 15).map((n) => [n, SEAT])),
   });
-  const selection = ANSWERS.filter((_, index) => [0, 6, 12, 13].includes(index))
-    .map((each, index) => `answer${index}: ${each}`)
-    .join(' ');
+  const selection = together(ANSWERS.filter((_, index) => [0, 6, 12, 13].includes(index)));
   const inGroups = await org.org(selection);
   await org.mutate('updatePrivacy', { privacyMode: 'NAMED' });
   expect(inGroups).toEqual(await org.org(selection.replace('rows { total', 'rows(by: [TEAM]) { total')));
